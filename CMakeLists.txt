@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(hdxbar VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Hyperdimensional computing on simulated phase-change-memory crossbars")
+
+option(HDXBAR_TESTS "Build the tests" OFF)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+add_subdirectory(hdc)
+add_subdirectory(workloads)
+add_subdirectory(models)
+add_subdirectory(sim)
+
+if(HDXBAR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,52 @@
+# Helpers that turn a folder into a library.
+
+# hdxbar_layer(NAME): the static library hdxbar_NAME, from every source below the current folder.
+# Sources in a kernels/ folder are built once per instruction set and chosen at run time.
+function(hdxbar_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(hdxbar_${name} STATIC ${sources})
+  target_include_directories(hdxbar_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_compile_features(hdxbar_${name} PUBLIC cxx_std_20)
+  target_link_libraries(hdxbar_${name} PRIVATE fmt::fmt)
+
+  list(FILTER sources INCLUDE REGEX "/kernels/[^/]*$")
+  if(sources)
+    target_link_libraries(hdxbar_${name} PRIVATE hwy::hwy)
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${HDXBAR_KERNEL_OPTIONS}")
+  endif()
+endfunction()
+
+# Highway's AVX3_DL target brings the vector popcount, but also enables AVX-VNNI, which some
+# processors of that class lack. Only the auto-vectoriser would emit it, so that is off.
+# The kernels need vectors of 128 bits or more: on x86, SSSE3 is the floor.
+set(HDXBAR_KERNEL_OPTIONS -O3 -fno-tree-vectorize)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND HDXBAR_KERNEL_OPTIONS -mssse3 -DHWY_WANT_AVX3_DL
+    "-DHWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_EMU128|HWY_SSE4)")
+endif()
+
+# hdxbar_embed(TARGET FUNCTION FILE...): compiles the files into TARGET and defines
+#   std::span<const EmbeddedFile> hdxbar::FUNCTION();
+# Each file is named by its path from the top of the project.
+function(hdxbar_embed target function)
+  set(blobs "")
+  set(entries "")
+  set(index 0)
+  foreach(file IN LISTS ARGN)
+    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${file})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(SIZE ${file} size)
+    # The digest tells a compiler cache that the file changed.
+    file(SHA256 ${file} digest)
+    set(symbol hdxbar_${function}_${index})
+    string(APPEND blobs
+      "asm(R\"(.pushsection .rodata\n# ${digest}\n${symbol}: .incbin \"${file}\"\n.popsection)\");\n"
+      "extern \"C\" __attribute__((visibility(\"hidden\"))) const char ${symbol}[];\n")
+    string(APPEND entries "      {\"${name}\", {${symbol}, ${size}}},\n")
+    math(EXPR index "${index} + 1")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in ${source} @ONLY)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

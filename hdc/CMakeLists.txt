@@ -1,0 +1,2 @@
+hdxbar_layer(hdc)
+target_link_libraries(hdxbar_hdc PRIVATE Boost::json Eigen3::Eigen LibArchive::LibArchive TBB::tbb)

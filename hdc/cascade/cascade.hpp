@@ -1,0 +1,60 @@
+// A trained classifier: stored vectors, and the tree that says which of them a query meets.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "hdc/matrix.hpp"
+#include "hdc/range.hpp"
+#include "hdc/samples.hpp"
+
+namespace hdxbar {
+
+/// Where a stored vector leads when it wins.
+struct Branch {
+  bool is_class = true;
+  std::uint32_t index = 0;  ///< Into the classes, or into the nodes.
+
+  bool operator==(const Branch&) const = default;
+};
+
+struct CascadeNode {
+  Range vectors;     ///< Rows of Cascade::weights. Nodes follow each other without gaps.
+  float margin = 0;  ///< In units of the score.
+
+  bool operator==(const CascadeNode&) const = default;
+};
+
+/// A flat model is a cascade with one node.
+///
+/// A score is the plain dot product of a stored vector and the query: norms are folded into the
+/// weights. Search starts with node 0 open. Each step scores every vector of every open node, and
+/// the greatest score wins, the lowest row among equals. If the winner leads to a class, that is
+/// the answer. Otherwise the next step opens the winner's node, and the node of every vector whose
+/// score exceeds the winner's less the margin of the node that holds the winner.
+///
+/// A node has a higher index than its parent. All nodes have weights of about the same size,
+/// because a chip stores them on one conductance scale.
+struct Cascade {
+  Matrix<float> weights;         ///< One stored vector in each row.
+  std::vector<Branch> branches;  ///< One for each stored vector.
+  std::vector<CascadeNode> nodes;
+  /// 0 for real weights. Otherwise every weight is one of so many evenly spaced values from -1
+  /// to 1.
+  std::size_t levels = 0;
+  /// If set, the weights are 0 or 1 (and `levels` is 2), and a clear query bit counts 0, not -1.
+  bool unipolar = false;
+
+  bool operator==(const Cascade&) const = default;
+};
+
+struct Classification {
+  std::vector<Label> labels;
+  double comparisons_per_query = 0;
+  double steps_per_query = 0;
+};
+
+Classification classify(const Cascade& cascade, const BitMatrix& queries);
+
+}  // namespace hdxbar

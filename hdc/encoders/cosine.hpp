@@ -1,0 +1,36 @@
+// The non-linear encoder of CascadeHD: the sign of the cosine of a random projection.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "hdc/kernels/product.hpp"
+#include "hdc/matrix.hpp"
+
+namespace hdxbar {
+
+/// Bit d is set where cos(2 pi (gain * sum_f x[f] base(f, d) + phase[d])) > 0, for the
+/// standardised features x.
+struct CosineEncoder {
+  std::vector<float> centre;  ///< Subtracted from each feature.
+  std::vector<float> scale;   ///< Multiplies each centred feature.
+  /// A base hypervector for each feature. Drawn ones are normal, cut at 3 standard deviations,
+  /// which is +-128.
+  PanelMatrix base;
+  float gain = 0;            ///< Turns per unit of the sum; it carries the bandwidth.
+  std::vector<float> phase;  ///< In turns, from 0 to 1. Drawn ones are multiples of 1/256.
+
+  bool operator==(const CosineEncoder&) const = default;
+};
+
+/// out = (features - centre) * scale.
+void standardise(const CosineEncoder& encoder, std::span<const float> features,
+                 std::span<float> out);
+
+/// The step after the projection, which a chip shares: the bits for the angles
+/// `factor * sums[d] + phase[d]`, in turns. An angle that is not finite gives a clear bit.
+void activate(const CosineEncoder& encoder, std::span<const float> sums, float factor,
+              std::span<const float> phase, std::span<Word> bits);
+
+}  // namespace hdxbar
