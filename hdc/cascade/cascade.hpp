@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "hdc/matrix.hpp"
@@ -56,5 +57,11 @@ struct Classification {
 };
 
 Classification classify(const Cascade& cascade, const BitMatrix& queries);
+
+/// The share of queries whose label is among the first `k` answers; 5 gives top-5 accuracy. Later
+/// answers come from backtracking: the losers of the last step by score, then those of the step
+/// before.
+double top_k_accuracy(const Cascade& cascade, const BitMatrix& queries,
+                      std::span<const Label> labels, std::size_t k);
 
 }  // namespace hdxbar

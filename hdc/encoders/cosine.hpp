@@ -20,6 +20,9 @@ struct CosineEncoder {
   PanelMatrix base;
   float gain = 0;            ///< Turns per unit of the sum; it carries the bandwidth.
   std::vector<float> phase;  ///< In turns, from 0 to 1. Drawn ones are multiples of 1/256.
+  /// Empty unless imported. Bit d is then set where the angle is within arc[d] turns of a whole
+  /// one, in place of a quarter: the cosine has a threshold other than 0.
+  std::vector<float> arc;
 
   bool operator==(const CosineEncoder&) const = default;
 };

@@ -1,0 +1,40 @@
+// A complete classifier, and its training.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "hdc/cascade/cascade.hpp"
+#include "hdc/encoders/encoder.hpp"
+#include "hdc/options.hpp"
+#include "hdc/progress.hpp"
+#include "hdc/record.hpp"
+#include "hdc/samples.hpp"
+
+namespace hdxbar {
+
+struct Model {
+  Schema schema;
+  Encoder encoder;
+  Cascade cascade;
+  TrainingRecord record;
+
+  bool operator==(const Model&) const = default;
+};
+
+/// Stands in for encode(), so that a model can learn from the queries that a chip produces.
+using Encode = std::function<BitMatrix(const Encoder&, const Samples&)>;
+
+/// The same seed gives the same model at any number of threads. `encode_training`, if given, is
+/// called once, with training_samples().
+Model train_model(const Schema& schema, const Samples& train, const ModelOptions& options,
+                  std::uint64_t seed, const Progress& progress = no_progress,
+                  const Encode& encode_training = {});
+
+/// The samples as train_model() learns from them: with long texts cut into query-sized pieces.
+Samples training_samples(const Samples& train, const ModelOptions& options);
+
+/// Encodes and classifies.
+Classification predict(const Model& model, const Samples& samples);
+
+}  // namespace hdxbar

@@ -1,0 +1,54 @@
+// What happened while a model was trained.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "hdc/options.hpp"
+
+namespace boost::json {
+class value;
+}
+
+namespace hdxbar {
+
+/// Means over the training samples, each taken just before the model learnt from it.
+struct EpochRecord {
+  double distance = 0;  ///< Euclidean, from the normalised similarities to the one-hot target.
+  double accuracy = 0;
+
+  bool operator==(const EpochRecord&) const = default;
+};
+
+/// A tree, as the validation samples judged it.
+struct TreeRecord {
+  std::size_t nodes = 1;  ///< A waterfall has one more than it has had merges.
+  std::size_t proxies = 0;
+  double accuracy = 0;
+  double comparisons = 0;  ///< Per query.
+
+  bool operator==(const TreeRecord&) const = default;
+};
+
+struct TrainingRecord {
+  bool imported = false;  ///< If set, the model was trained elsewhere and the rest means nothing.
+  std::uint64_t seed = 0;
+  std::size_t samples = 0;  ///< After long texts were cut into pieces.
+  Trainer trainer = Trainer::mass;
+  CascadeKind cascade = CascadeKind::none;  ///< `none` where the tree gained nothing.
+  bool tuned = false;                       ///< For few levels, or for noise.
+  double bandwidth = 0;                     ///< 0 unless the encoder is the cosine,
+  Scaling scaling = Scaling::automatic;     ///< and likewise `automatic`.
+  std::vector<EpochRecord> curve;           ///< Of the class vectors, or of a waterfall's root.
+  /// The flat model, and then each tree that was tried: a waterfall after each merge and proxy.
+  std::vector<TreeRecord> trees;
+
+  bool operator==(const TrainingRecord&) const = default;
+};
+
+boost::json::value to_json(const TrainingRecord& record);
+/// Throws if `json` is not what to_json() gives.
+TrainingRecord record_from_json(const boost::json::value& json);
+
+}  // namespace hdxbar

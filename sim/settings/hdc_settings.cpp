@@ -1,0 +1,112 @@
+#include "sim/settings/hdc_settings.hpp"
+
+#include <string>
+#include <vector>
+
+namespace hdxbar {
+namespace {
+
+template <std::size_t count>
+std::vector<std::string> listed(const std::array<const char*, count>& names) {
+  return {names.begin(), names.end()};
+}
+
+void declare_encoder(SettingTable& table, ModelOptions& options) {
+  const auto may_be = [&](EncoderKind kind) {
+    return options.encoder == EncoderKind::automatic || options.encoder == kind;
+  };
+  const bool cosine = may_be(EncoderKind::cosine);
+  const bool text = may_be(EncoderKind::ngram);
+  const bool signal = may_be(EncoderKind::spatio_temporal);
+  constexpr auto not_cosine = "hdc.encoder is not cosine";
+  constexpr auto not_text = "hdc.encoder is not ngram";
+
+  table.integer("hdc.dimensions", options.dimensions, {1, max_dimensions},
+                "Components of a hypervector");
+  table.choice("hdc.encoder", options.encoder, listed(encoder_names),
+               "How a sample becomes a hypervector; auto takes cosine for features, ngram for "
+               "text and spatio-temporal for signals");
+  table
+      .quantity("hdc.bandwidth", options.bandwidth, Unit::none, {0, 1000},
+                "Radians that a typical sample turns the cosine by; 0 chooses it on the "
+                "training data")
+      .acts_if(cosine, not_cosine);
+  table
+      .choice("hdc.scaling", options.scaling, listed(scaling_names),
+              "The spread that each feature is divided by; auto chooses it on the training data")
+      .acts_if(cosine, not_cosine);
+  table
+      .integer("hdc.levels", options.levels, {2, max_levels},
+               "Level hypervectors between a channel's least and greatest training value")
+      .acts_if(signal || may_be(EncoderKind::id_level),
+               "hdc.encoder is neither id-level nor spatio-temporal");
+  table
+      .integer("hdc.ngram", options.ngram, {1, max_ngram},
+               "Symbols, or time steps, that are bound into one n-gram")
+      .acts_if(text || signal, "hdc.encoder is neither ngram nor spatio-temporal");
+  table
+      .choice("hdc.binding", options.binding, listed(binding_names),
+              "Whether an n-gram of text is the XOR of its symbols, or two of its minterms")
+      .acts_if(text, not_text);
+  table
+      .integer("hdc.piece_length", options.piece_length, {16, 1'000'000},
+               "Bytes in each of the pieces that a long training text is cut into")
+      .acts_if(text, not_text);
+}
+
+void declare_trainer(SettingTable& table, ModelOptions& options) {
+  const bool for_cells = options.weight_levels != 0 || options.weight_noise > 0;
+  const bool iterates = options.trainer != Trainer::single_pass;
+  const bool descends = iterates || (for_cells && options.tune);
+  constexpr auto one_pass = "hdc.trainer is single-pass";
+
+  table.choice("hdc.trainer", options.trainer, listed(trainer_names),
+               "How the class vectors are learnt");
+  table.integer("hdc.epochs", options.epochs, {1, 10'000}, "Passes over the training samples")
+      .acts_if(descends, one_pass);
+  table.integer("hdc.batch", options.batch, {1, 256}, "Samples between two updates of the model")
+      .acts_if(descends, one_pass);
+  table
+      .quantity("hdc.learning_rate", options.learning_rate, Unit::none, {1e-6, 1000},
+                "The size of the trainer's updates")
+      .acts_if(iterates, one_pass);
+  table
+      .flag("hdc.tune", options.tune,
+            "Train for the levels and the noise of the cells, instead of rounding afterwards")
+      .acts_if(for_cells, "the weights are real numbers");
+  table
+      .choice("hdc.similarity", options.similarity, listed(similarity_names),
+              "Whether a binary model counts the bits that agree, or those set in both vectors")
+      .acts_if(options.weight_levels == 2, "the weights are not binary");
+}
+
+void declare_cascade(SettingTable& table, ModelOptions& options) {
+  const bool waterfall = options.cascade == CascadeKind::waterfall;
+  constexpr auto not_waterfall = "hdc.cascade is not waterfall";
+
+  table.choice("hdc.cascade", options.cascade, listed(cascade_names),
+               "The tree that spares a query most comparisons; it is left out where validation "
+               "shows no gain");
+  table
+      .quantity("hdc.validation", options.validation, Unit::fraction, {0.01, 0.5},
+                "The share of the training samples on which a tree is judged")
+      .acts_if(options.cascade != CascadeKind::none, "hdc.cascade is none");
+  table
+      .quantity("hdc.threshold", options.threshold, Unit::fraction, {0, 1},
+                "The loss of validation accuracy at which a waterfall stops merging")
+      .acts_if(waterfall, not_waterfall);
+  table
+      .integer("hdc.proxies", options.proxies, {0, 1000},
+               "The most second chances that a waterfall gives to misrouted classes")
+      .acts_if(waterfall, not_waterfall);
+}
+
+}  // namespace
+
+void declare_settings(SettingTable& table, ModelOptions& options) {
+  declare_encoder(table, options);
+  declare_trainer(table, options);
+  declare_cascade(table, options);
+}
+
+}  // namespace hdxbar
