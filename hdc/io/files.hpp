@@ -1,0 +1,24 @@
+// Whole files, read and written in one call.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace hdxbar {
+
+/// The most that one file, or all members of one archive, may hold once unpacked.
+inline constexpr std::size_t most_unpacked_bytes = std::size_t{2} << 30;
+
+/// Throws an InputError that names the file if `size` is above `limit`.
+void check_size(std::size_t size, std::string_view name, std::size_t limit = most_unpacked_bytes);
+
+/// Throws an InputError if the file cannot be read. A pipe will do.
+std::string read_file(const std::filesystem::path& path);
+
+/// Leaves the file whole or as it was, whatever happens, and makes its folder if need be. A path
+/// that cannot be written is an InputError; a write that fails part-way is a std::system_error.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace hdxbar

@@ -1,0 +1,55 @@
+// What a user can say about the data. sim/settings/data_settings.cpp describes each field.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace hdxbar {
+
+enum class Separator { automatic, tab, semicolon, bar, comma, space };
+enum class DecimalMark { automatic, point, comma };
+enum class Header { automatic, yes, no };
+
+/// The form of delimited text. What is left automatic is found from the file.
+struct TableOptions {
+  Separator separator = Separator::automatic;
+  DecimalMark decimal = DecimalMark::automatic;
+  Header header = Header::automatic;
+  std::size_t skip = 0;  ///< Lines to pass over at the top.
+};
+
+enum class SplitRule { automatic, random, ordered };
+enum class UnknownLabels { refuse, drop };
+
+struct SyntheticOptions {
+  std::size_t classes = 1000;
+  std::size_t features = 64;
+  std::size_t samples_per_class = 25;
+  double noise = 1;
+};
+
+struct DataOptions {
+  std::string set = "letter";  ///< A named set, which is used unless `train` names a file.
+  std::string train;
+  std::string test;
+  std::string train_labels;
+  std::string test_labels;
+  std::string format = "auto";
+
+  std::string label;
+  std::string features;
+  std::string ignore;
+  std::string categorical;
+  TableOptions table;
+  UnknownLabels unknown_labels = UnknownLabels::refuse;
+
+  SplitRule split = SplitRule::automatic;
+  double test_share = 0.2;
+  std::size_t window = 0;  ///< Above 0, rows are time steps and samples are windows of them.
+  std::size_t stride = 1;
+
+  bool afrikaans = false;
+  SyntheticOptions synthetic;
+};
+
+}  // namespace hdxbar
