@@ -47,23 +47,19 @@ class Utf8Names {
   locale_t earlier_;
 };
 
-/// libarchive does not verify gzip's checksum; libdeflate does.
-std::string gunzip(std::string_view bytes, std::string_view name, std::size_t limit) {
+/// Runs `step`, libdeflate's function for gzip or for zlib, over one stream after another.
+std::string inflate_all(decltype(&libdeflate_gzip_decompress_ex) step, std::string_view bytes,
+                        std::size_t expected, std::string_view name, std::size_t limit) {
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();
-  if (bytes.size() < 18) throw damaged(name, "gzip's trailer is missing");
-  // The trailer states the size, but in a file that was cut short it is noise.
-  const std::size_t stated = boost::endian::load_little_u32(
-      reinterpret_cast<const unsigned char*>(bytes.data() + bytes.size() - 4));
-  std::string plain(std::min({stated, 16 * bytes.size(), limit}), '\0');
+  std::string plain(std::min(expected, limit), '\0');
   std::size_t size = 0;
   while (bytes.find_first_not_of('\0') != std::string_view::npos) {
     std::size_t taken = 0;
     std::size_t given = 0;
-    const auto result =
-        libdeflate_gzip_decompress_ex(inflater.get(), bytes.data(), bytes.size(),
-                                      plain.data() + size, plain.size() - size, &taken, &given);
+    const auto result = step(inflater.get(), bytes.data(), bytes.size(), plain.data() + size,
+                             plain.size() - size, &taken, &given);
     if (result == LIBDEFLATE_INSUFFICIENT_SPACE) {
       check_size(plain.size() + 1, name, limit);
       plain.resize(std::min(4 * plain.size() + 4096, limit));
@@ -71,11 +67,21 @@ std::string gunzip(std::string_view bytes, std::string_view name, std::size_t li
       bytes.remove_prefix(taken);
       size += given;
     } else {
-      throw damaged(name, "gzip's check failed");
+      throw damaged(name, "its checksum or length is wrong");
     }
   }
   plain.resize(size);
   return plain;
+}
+
+/// libarchive does not verify gzip's checksum; libdeflate does.
+std::string gunzip(std::string_view bytes, std::string_view name, std::size_t limit) {
+  if (bytes.size() < 18) throw damaged(name, "gzip's trailer is missing");
+  // The trailer states the size, but in a file that was cut short it is noise.
+  const std::size_t stated = boost::endian::load_little_u32(
+      reinterpret_cast<const unsigned char*>(bytes.data() + bytes.size() - 4));
+  return inflate_all(libdeflate_gzip_decompress_ex, bytes, std::min(stated, 16 * bytes.size()),
+                     name, limit);
 }
 
 /// The current entry's bytes; `used` bytes of the limit are already spent.
@@ -116,6 +122,11 @@ std::string decompress(std::string bytes, std::string_view name, std::size_t lim
     throw damaged(name, archive_error_string(reader.get()));
   }
   return entry_bytes(reader.get(), name, 0, limit);
+}
+
+std::string inflate_zlib(std::string_view bytes, std::string_view name) {
+  return inflate_all(libdeflate_zlib_decompress_ex, bytes, 4 * bytes.size(), name,
+                     most_unpacked_bytes);
 }
 
 bool is_archive(std::string_view bytes) { return is_zip(bytes) || is_tar(bytes); }

@@ -23,6 +23,9 @@ struct Member {
 std::string decompress(std::string bytes, std::string_view name,
                        std::size_t limit = most_unpacked_bytes);
 
+/// Undoes a zlib stream, with the same checks.
+std::string inflate_zlib(std::string_view bytes, std::string_view name);
+
 /// Whether the bytes begin as a zip or an uncompressed tar does.
 bool is_archive(std::string_view bytes);
 

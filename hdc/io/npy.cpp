@@ -10,7 +10,6 @@
 #include <charconv>
 
 #include "hdc/error.hpp"
-#include "hdc/io/archive.hpp"
 #include "hdc/range.hpp"
 
 namespace hdxbar {
@@ -141,8 +140,12 @@ std::string npy_bytes(const Array& array) {
 }
 
 NamedArrays parse_npz(std::string_view bytes, std::string_view name) {
+  return parse_npz(read_archive(bytes, name), name);
+}
+
+NamedArrays parse_npz(std::span<const Member> members, std::string_view name) {
   NamedArrays arrays;
-  for (const Member& member : read_archive(bytes, name)) {
+  for (const Member& member : members) {
     if (!member.name.ends_with(ending)) continue;
     arrays[member.name.substr(0, member.name.size() - ending.size())] =
         parse_npy(member.bytes, fmt::format("{} in {}", member.name, name));

@@ -1,9 +1,11 @@
 // NumPy's .npy and .npz files.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "hdc/io/archive.hpp"
 #include "hdc/io/array.hpp"
 
 namespace hdxbar {
@@ -19,6 +21,7 @@ std::string npy_bytes(const Array& array);
 
 /// Every .npy member, under its name without that ending. Other members are passed over.
 NamedArrays parse_npz(std::string_view bytes, std::string_view name);
+NamedArrays parse_npz(std::span<const Member> members, std::string_view name);
 
 std::string npz_bytes(const NamedArrays& arrays);
 

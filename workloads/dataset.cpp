@@ -1,0 +1,128 @@
+#include "workloads/dataset.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hdc/error.hpp"
+#include "workloads/classes.hpp"
+#include "workloads/formats/formats.hpp"
+#include "workloads/schema.hpp"
+#include "workloads/sets/catalogue.hpp"
+#include "workloads/split.hpp"
+#include "workloads/text.hpp"
+
+namespace hdxbar {
+namespace {
+
+Contents read_user_files(const Request& request) {
+  const DataOptions& options = request.options;
+  const auto opener = [](const std::string& path) { return [&] { return open_source(path); }; };
+  if (options.test.empty()) {
+    return read_source(open_source(options.train), request, options.train_labels);
+  }
+  Contents contents = read_pair(opener(options.train), opener(options.test), request);
+  std::error_code ignored;
+  if (std::filesystem::equivalent(options.train, options.test, ignored)) {
+    contents.records.notes.emplace_back("data.train and data.test are the same file");
+  }
+  return contents;
+}
+
+Samples encode(Records& records, const DataOptions& options, Dataset& dataset) {
+  EncodedRecords encoded = encode_records(records, dataset.schema);
+  dataset.missing_filled += encoded.missing_filled;
+  dataset.rows_dropped +=
+      count_unknown_labels(records, encoded.samples, dataset.schema, options.unknown_labels);
+  dataset.notes.insert(dataset.notes.end(), records.notes.begin(), records.notes.end());
+  return std::move(encoded.samples);
+}
+
+/// As gather() on every row, without a copy where nothing changes.
+Samples gather_all(Samples samples, const Schema& schema, std::string_view source) {
+  if (schema.kind != SampleKind::signal && std::ranges::count(samples.labels, no_label) == 0) {
+    return samples;
+  }
+  return gather(samples, all_rows(0, samples.size()), schema, source);
+}
+
+void check_parts(const Dataset& dataset, bool will_train) {
+  if (dataset.test.size() == 0 || dataset.train.size() == 0) {
+    throw InputError(fmt::format(
+        "{} leaves no samples for {}; give more samples of each class, a file as data.test, or "
+        "another data.test_share",
+        dataset.name, dataset.test.size() == 0 ? "testing" : "training"));
+  }
+  std::vector<bool> trained(dataset.schema.classes.size());
+  for (const Label label : dataset.train.labels) trained[label] = true;
+  const auto absent = std::ranges::find(trained, false);
+  if (will_train && absent != trained.end()) {
+    throw InputError(fmt::format(
+        "{}: class {} never lasts for a whole training window; lower data.window or data.stride",
+        dataset.name, shown(dataset.schema.classes[absent - trained.begin()])));
+  }
+}
+
+}  // namespace
+
+Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schema* known) {
+  const bool named = options.train.empty();
+  if (named && !options.test.empty()) {
+    throw InputError(fmt::format(
+        "data.test needs data.train beside it, or it would test a model of the set '{}'",
+        options.set));
+  }
+  Dataset dataset{.name = named ? options.set : options.train};
+  const Request request{options, known};
+  Contents contents =
+      named ? read_set(find_set(options.set), request, seed) : read_user_files(request);
+  Records& records = contents.records;
+  if (known == nullptr) check_classes(records);
+
+  if (!contents.test && !contents.split) {
+    const bool is_signal = known != nullptr ? known->kind == SampleKind::signal
+                                            : options.window > 0 && records.texts.empty();
+    contents.split = split_records(records, options, is_signal, seed);
+  }
+  const auto training = contents.test ? all_rows(0, records.size()) : contents.split->kept;
+  dataset.schema = known != nullptr ? *known : learn_schema(records, training, options);
+
+  Samples samples = encode(records, options, dataset);
+  if (contents.test) {
+    dataset.train = gather_all(std::move(samples), dataset.schema, records.source);
+    dataset.test =
+        gather_all(encode(*contents.test, options, dataset), dataset.schema, contents.test->source);
+  } else {
+    dataset.train = gather(samples, training, dataset.schema, records.source);
+    dataset.test = gather(samples, contents.split->held_out, dataset.schema, records.source);
+  }
+  check_parts(dataset, known == nullptr);
+  if (dataset.rows_dropped > 0) {
+    dataset.notes.push_back(fmt::format("{} row(s) with a missing or unknown label were left out",
+                                        dataset.rows_dropped));
+  }
+  return dataset;
+}
+
+Samples load_samples(const std::filesystem::path& path, const DataOptions& options,
+                     const Schema& schema, std::vector<std::string>* notes) {
+  Contents contents =
+      read_source(open_source(path), {options, &schema, LabelUse::optional}, options.test_labels);
+  Records& records = contents.test ? *contents.test : contents.records;
+  if (std::ranges::all_of(records.labels, &std::string::empty)) records.labels.clear();
+  auto [samples, missing_filled] = encode_records(records, schema);
+  // Every row is to get a prediction, so it is the labels that go.
+  if (count_unknown_labels(records, samples, schema, options.unknown_labels) > 0) {
+    samples.labels.clear();
+    records.notes.push_back(records.source + ": some labels are unknown, so none was used");
+  }
+  if (missing_filled > 0) {
+    records.notes.push_back(
+        fmt::format("{}: {} missing value(s) were filled from the training data", records.source,
+                    missing_filled));
+  }
+  if (notes != nullptr) notes->insert(notes->end(), records.notes.begin(), records.notes.end());
+  return gather_all(std::move(samples), schema, records.source);
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,97 @@
+#include "workloads/formats/formats.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <exception>
+
+#include "hdc/error.hpp"
+#include "hdc/io/npy.hpp"
+#include "hdc/parallel.hpp"
+#include "workloads/formats/arrays.hpp"
+#include "workloads/formats/idx.hpp"
+#include "workloads/schema.hpp"
+#include "workloads/table/table.hpp"
+
+namespace hdxbar {
+
+extern const Format numpy_format, matlab_format, choir_format, idx_format, text_files_format,
+    libsvm_format, labelled_text_format, table_format;
+
+namespace {
+
+/// From the most to the least distinctive. A table is whatever is nothing else.
+constexpr std::array formats{&numpy_format,         &matlab_format,     &choir_format,
+                             &idx_format,           &text_files_format, &libsvm_format,
+                             &labelled_text_format, &table_format};
+
+/// The last column of a table, so that an index column before it does no harm.
+std::vector<std::string> table_labels(Source source, std::size_t count) {
+  const Table table(source.name, std::move(source.single_file()), {.header = Header::no});
+  if (table.columns > 2) {
+    throw InputError(
+        fmt::format("{} has {} columns; a file of labels has one", source.name, table.columns));
+  }
+  std::vector<std::string> labels;
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    labels.push_back(table.word(row, table.columns - 1));
+  }
+  // One line too many is a header, unless it is a number or one of the labels.
+  if (labels.size() == count + 1 && !table.number(0, table.columns - 1) &&
+      std::ranges::count(labels, labels.front()) == 1) {
+    labels.erase(labels.begin());
+  }
+  return labels;
+}
+
+std::vector<std::string> read_labels(const std::string& path, std::size_t count) {
+  Source source = open_source(path);
+  if (is_npy(source.bytes)) return array_labels(parse_npy(source.bytes, path), path);
+  if (is_idx(source.bytes)) return array_labels(parse_idx(source.bytes, path), path);
+  return table_labels(std::move(source), count);
+}
+
+}  // namespace
+
+std::vector<std::string> format_names() {
+  std::vector<std::string> names{"auto"};
+  for (const Format* format : formats) names.emplace_back(format->name);
+  return names;
+}
+
+Contents read_source(Source source, const Request& request, const std::string& labels_path) {
+  const std::string& wanted = request.options.format;
+  const auto* const format = std::ranges::find_if(formats, [&](const Format* candidate) {
+    return wanted == "auto" ? candidate->recognises(source, request) : wanted == candidate->name;
+  });
+  if (format == formats.end())
+    throw InputError(fmt::format("there is no data.format '{}'", wanted));
+  if (labels_path.empty()) return (*format)->read(std::move(source), request);
+  Contents contents = (*format)->read(std::move(source), request.with(LabelUse::elsewhere));
+  attach_labels(contents.records, read_labels(labels_path, contents.records.size()), labels_path);
+  return contents;
+}
+
+Contents read_pair(const std::function<Source()>& open_train,
+                   const std::function<Source()>& open_test, const Request& request) {
+  std::array<Source, 2> sources;
+  std::array<std::exception_ptr, 2> faults;  // So that the message does not depend on a race.
+  parallel_for(2, [&](std::size_t i) {
+    try {
+      sources[i] = i == 0 ? open_train() : open_test();
+    } catch (...) {
+      faults[i] = std::current_exception();
+    }
+  });
+  for (const std::exception_ptr& fault : faults) {
+    if (fault) std::rethrow_exception(fault);
+  }
+  const DataOptions& options = request.options;
+  Records train = read_source(std::move(sources[0]), request, options.train_labels).records;
+  const Schema schema = schema_for_test(train, request);
+  Contents test = read_source(std::move(sources[1]), {options, &schema}, options.test_labels);
+  return {std::move(train), std::move(test.test ? *test.test : test.records)};
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,21 @@
+// Delimited text.
+#include "workloads/table/table.hpp"
+
+#include "workloads/formats/formats.hpp"
+#include "workloads/table/grid_records.hpp"
+
+namespace hdxbar {
+namespace {
+
+bool recognises(const Source& /*source*/, const Request& /*request*/) { return true; }
+
+Contents read(Source source, const Request& request) {
+  const Table table(source.name, std::move(source.single_file()), request.options.table);
+  return {grid_records(table, request)};
+}
+
+}  // namespace
+
+extern const Format table_format{"table", recognises, read};
+
+}  // namespace hdxbar

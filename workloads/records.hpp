@@ -1,0 +1,64 @@
+// What a reader makes of a file, before classes are numbered, gaps filled and categories encoded.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hdc/samples.hpp"
+#include "workloads/options.hpp"
+
+namespace hdxbar {
+
+inline constexpr std::size_t most_classes = 100'000;
+inline constexpr std::size_t most_features = 1'000'000;
+inline constexpr std::size_t most_values = 1'000'000'000;  ///< Samples times features.
+
+/// Throws an InputError that names `source` if a matrix of this shape is past the limits.
+void check_shape(std::size_t rows, std::size_t features, std::string_view source);
+
+struct Records {
+  std::string source;
+  std::vector<std::size_t> lines;  ///< One per record, or none if the source has no lines.
+
+  Matrix<float> numbers;           ///< NaN where a value is missing.
+  std::vector<std::string> names;  ///< One per column of `numbers`, or none.
+  /// The cells of the categorical columns, by their place in `numbers`. Empty where missing.
+  std::map<std::size_t, std::vector<std::string>> words;
+  std::vector<std::string> texts;  ///< Instead of `numbers`.
+
+  std::vector<std::string> labels;  ///< One per record, empty where missing; or none.
+  std::string label_name;
+  std::size_t label_column = 0;
+
+  std::vector<std::string> notes;
+
+  std::size_t size() const { return texts.empty() ? numbers.rows() : texts.size(); }
+};
+
+/// All that a file or a named set holds.
+struct Contents {
+  Records records;
+  std::optional<Records> test;  ///< If it keeps its test samples apart,
+  std::optional<Split> split;   ///< or if it says which of `records` they are.
+};
+
+enum class LabelUse {
+  required,
+  optional,   ///< Read if they are there.
+  elsewhere,  ///< They come from another file or array, so every column is a feature.
+};
+
+/// What a reader is asked for.
+struct Request {
+  const DataOptions& options;
+  const Schema* schema = nullptr;  ///< If there is one, the columns are brought into its order.
+  LabelUse labels = LabelUse::required;
+
+  Request with(LabelUse use) const { return {options, schema, use}; }
+};
+
+}  // namespace hdxbar

@@ -1,0 +1,212 @@
+#include "workloads/table/roles.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "hdc/error.hpp"
+#include "workloads/table/label_column.hpp"
+#include "workloads/text.hpp"
+
+namespace hdxbar {
+namespace {
+
+using Columns = std::vector<std::size_t>;
+
+bool contains(const Columns& columns, std::size_t column) {
+  return std::ranges::find(columns, column) != columns.end();
+}
+
+/// The columns that a name or a number from 1 may mean; a name comes first.
+Columns look_up(const Grid& grid, std::string_view typed) {
+  if (Columns named = grid.named(typed); !named.empty()) return named;
+  std::size_t number = 0;
+  const bool whole = std::from_chars(typed.begin(), typed.end(), number).ptr == typed.end();
+  if (whole && number >= 1 && number <= grid.columns) return {number - 1};
+  if (lower_case(typed) == "first") return {0};
+  if (lower_case(typed) == "last") return {grid.columns - 1};
+  return {};
+}
+
+InputError no_such_column(const Grid& grid, std::string_view key, std::string_view typed) {
+  const auto some = std::span(grid.names).first(std::min<std::size_t>(grid.names.size(), 12));
+  const std::string names = fmt::format(", or one of the names {}{}", fmt::join(some, ", "),
+                                        some.size() < grid.names.size() ? ", ..." : "");
+  return InputError(
+      fmt::format("{}: {} = {} does not name one column; give first, last, a number "
+                  "from 1 to {}{}",
+                  grid.source, key, shown(typed), grid.columns, some.empty() ? "" : names));
+}
+
+/// A list with commas, in which "name*" stands for all names that begin so.
+Columns look_up_list(const Grid& grid, std::string_view key, std::string_view list, bool strict) {
+  Columns all;
+  for (const std::string_view typed : split_words(list, ",")) {
+    Columns found = look_up(grid, typed);
+    for (std::size_t i = 0; typed.ends_with('*') && i < grid.names.size(); ++i) {
+      const std::string start = lower_case(typed.substr(0, typed.size() - 1));
+      if (lower_case(grid.names[i]).starts_with(start)) found.push_back(i);
+    }
+    if (found.empty() && strict) throw no_such_column(grid, key, typed);
+    all.insert(all.end(), found.begin(), found.end());
+  }
+  return all;
+}
+
+/// Whether the column rises by one from row to row, for long enough to rule out chance.
+bool counts_rows(const Grid& grid, std::size_t column) {
+  const double start = grid.number(0, column).value_or(NAN);
+  for (std::size_t row = 1; row < grid.rows; ++row) {
+    if (grid.number(row, column) != start + static_cast<double>(row)) return false;
+  }
+  return grid.rows >= 10 && (start == 0 || start == 1);
+}
+
+/// Whether the column only numbers the rows. As a feature it would give a sorted file's labels
+/// away.
+bool is_index(const Grid& grid, std::size_t column) {
+  if (grid.names.empty()) return column == 0 && counts_rows(grid, 0);
+  static const std::set<std::string> index_names{"", "#", "id", "index", "time", "timestamp"};
+  const std::string name = lower_case(grid.names[column]);
+  if (!index_names.contains(name) && !name.starts_with("unnamed: ")) {
+    return column == 0 && counts_rows(grid, 0);
+  }
+  std::set<std::string> values;
+  for (std::size_t row = 0; row < grid.rows; ++row) values.insert(grid.word(row, column));
+  if (name.empty() && values == std::set<std::string>{""}) return true;
+  // Joined data frames repeat their index, and a feature named "time" is seldom the first.
+  if (name.empty() || name.starts_with("unnamed: ")) {
+    return column == 0 ? grid.number(0, 0).has_value() || values.size() == grid.rows
+                       : counts_rows(grid, column);
+  }
+  return values.size() == grid.rows && (column == 0 || !name.starts_with("time"));
+}
+
+std::size_t given_label(const Grid& grid, const Columns& kept, std::string_view typed) {
+  if (grid.named(typed).empty() && !kept.empty()) {
+    if (lower_case(typed) == "first") return kept.front();
+    if (lower_case(typed) == "last") return kept.back();
+  }
+  const Columns found = look_up(grid, typed);
+  if (found.size() != 1) throw no_such_column(grid, "data.label", typed);
+  return found.front();
+}
+
+void drop_indices(const Grid& grid, Roles& roles) {
+  std::erase_if(roles.features, [&](std::size_t column) {
+    if (contains(roles.categorical, column) || !is_index(grid, column)) return false;
+    roles.notes.push_back(fmt::format("{}: {} only tells the rows apart and was left out",
+                                      grid.source, grid.describe(column)));
+    return true;
+  });
+}
+
+void assign_freely(const Grid& grid, const Request& request, Roles& roles) {
+  const DataOptions& options = request.options;
+  roles.categorical = look_up_list(grid, "data.categorical", options.categorical, true);
+  if (!grid.lines.empty()) drop_indices(grid, roles);
+  if (request.labels == LabelUse::elsewhere) return;
+  if (options.label.empty()) {
+    check_shape(grid.rows, std::max<std::size_t>(roles.features.size(), 1) - 1, grid.source);
+    roles.label = find_label_column(grid, roles.features);
+    roles.notes.push_back(
+        fmt::format("{}: the label is {}", grid.source, grid.describe(*roles.label)));
+  } else {
+    roles.label = given_label(grid, roles.features, options.label);
+  }
+  std::erase(roles.features, *roles.label);
+}
+
+void match_names(const Grid& grid, const Request& request, Roles& roles) {
+  const Schema& schema = *request.schema;
+  std::multimap<std::string, std::size_t> unused;
+  for (const std::size_t column : roles.features) {
+    unused.emplace(lower_case(grid.names[column]), column);
+  }
+  const auto take = [&](const std::string& name) -> std::optional<std::size_t> {
+    const auto [first, last] = unused.equal_range(lower_case(name));
+    if (first == last) return std::nullopt;
+    const auto exact =
+        std::find_if(first, last, [&](const auto& at) { return grid.names[at.second] == name; });
+    return unused.extract(exact == last ? first : exact).mapped();
+  };
+  const Columns kept = std::exchange(roles.features, {});
+  for (const Column& column : schema.columns) {
+    const std::optional<std::size_t> found = take(column.name);
+    if (!found) {
+      throw InputError(fmt::format("{} has no column {}, which the training data has", grid.source,
+                                   shown(column.name)));
+    }
+    roles.features.push_back(*found);
+  }
+  if (request.labels == LabelUse::elsewhere) return;
+  if (!schema.label_name.empty()) roles.label = take(schema.label_name);
+  if (!roles.label && !request.options.label.empty() && !unused.empty() &&
+      !look_up(grid, request.options.label).empty()) {
+    const std::size_t column = given_label(grid, kept, request.options.label);
+    if (!contains(roles.features, column)) roles.label = column;
+  }
+  if (!roles.label && request.labels == LabelUse::required) {
+    throw InputError(
+        fmt::format("{} has no label column {}; rename it, or set data.label to its number",
+                    grid.source, shown(schema.label_name)));
+  }
+}
+
+void match_places(const Grid& grid, const Request& request, Roles& roles) {
+  const Schema& schema = *request.schema;
+  const std::size_t features = schema.kind == SampleKind::text ? 1 : schema.columns.size();
+  Columns& kept = roles.features;
+  const std::size_t due = features + (request.labels == LabelUse::required ? 1 : 0);
+  if (kept.size() > due && !grid.lines.empty()) drop_indices(grid, roles);
+  if (kept.size() == features + 1 && request.labels != LabelUse::elsewhere) {
+    const std::string& typed = request.options.label;
+    roles.label = typed.empty() || look_up(grid, typed).empty()
+                      ? kept[std::min(schema.label_column, features)]
+                      : given_label(grid, kept, typed);
+    if (!grid.names.empty() && std::ranges::count(schema.classes, grid.names[*roles.label]) > 0) {
+      throw InputError(fmt::format("{}: the header has the class {} in it; set data.header to no",
+                                   grid.source, shown(grid.names[*roles.label])));
+    }
+    std::erase(kept, *roles.label);
+  }
+  if (kept.size() != features || (!roles.label && request.labels == LabelUse::required)) {
+    throw InputError(fmt::format(
+        "{} has {} columns, but the training data has {} features and a label; give both files a "
+        "header, or list spare columns in data.ignore",
+        grid.source, grid.columns, features));
+  }
+}
+
+}  // namespace
+
+Roles assign_roles(const Grid& grid, const Request& request) {
+  check_shape(grid.rows, grid.columns, grid.source);
+  const Schema* schema = request.schema;
+  const Columns ignored =
+      look_up_list(grid, "data.ignore", request.options.ignore, schema == nullptr);
+  const bool by_name =
+      schema != nullptr && !grid.names.empty() &&
+      std::ranges::any_of(schema->columns, [](auto& c) { return !c.name.empty(); });
+  Roles roles;
+  for (std::size_t column = 0; column < grid.columns; ++column) {
+    if (by_name || !contains(ignored, column)) roles.features.push_back(column);
+  }
+  if (schema == nullptr) {
+    assign_freely(grid, request, roles);
+    return roles;
+  }
+  (by_name ? match_names : match_places)(grid, request, roles);
+  for (std::size_t i = 0; i < schema->columns.size(); ++i) {
+    if (!schema->columns[i].categories.empty()) roles.categorical.push_back(roles.features[i]);
+  }
+  return roles;
+}
+
+}  // namespace hdxbar
