@@ -2,6 +2,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace hdxbar {
 
@@ -10,5 +12,10 @@ class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// Throws an InputError with `complaint` unless `condition` holds.
+inline void require(bool condition, std::string_view complaint) {
+  if (!condition) throw InputError(std::string(complaint));
+}
 
 }  // namespace hdxbar

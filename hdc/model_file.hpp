@@ -12,4 +12,11 @@ void save_model(const Model& model, const std::filesystem::path& path);
 /// Throws an InputError that names the file if it is cut short, altered or inconsistent.
 Model load_model(const std::filesystem::path& path);
 
+/// Writes each array of the model file as a .npy file in `folder`, beside manifest.json.
+void export_arrays(const Model& model, const std::filesystem::path& folder);
+
+/// A model from a .npz file or a folder of .npy files, made or edited elsewhere. The manifest is
+/// optional. Checks all that load_model() does, except that nothing was altered.
+Model import_arrays(const std::filesystem::path& path);
+
 }  // namespace hdxbar

@@ -3,7 +3,8 @@
 
 #include <array>
 #include <cstddef>
-#include <string_view>
+
+#include "hdc/names.hpp"
 
 namespace hdxbar {
 
@@ -30,11 +31,6 @@ inline constexpr std::array cascade_names{"none", "waterfall", "balanced"};
 enum class Similarity { hamming, dot };
 inline constexpr std::array similarity_names{"hamming", "dot"};
 
-template <class Enum, std::size_t count>
-constexpr std::string_view name_of(Enum value, const std::array<const char*, count>& names) {
-  return names.at(static_cast<std::size_t>(value));
-}
-
 inline constexpr std::size_t max_dimensions = 1'000'000;
 inline constexpr std::size_t max_ngram = 16;
 inline constexpr std::size_t max_levels = 1024;
@@ -53,7 +49,7 @@ struct ModelOptions {
   Trainer trainer = Trainer::mass;
   std::size_t epochs = 30;
   std::size_t batch = 32;
-  double learning_rate = 3;
+  double learning_rate = 0;  ///< 0 for the trainer's own.
 
   CascadeKind cascade = CascadeKind::balanced;
   double validation = 0.2;  ///< The share of the training samples that judges a cascade.

@@ -50,12 +50,23 @@ struct Cascade {
   bool operator==(const Cascade&) const = default;
 };
 
+/// One node, with the class vectors in the order of the classes.
+Cascade flat_cascade(Matrix<float> weights, std::size_t levels = 0, bool unipolar = false);
+
+/// Appends a node for each list of branches, whose vectors are the rows of `weights` in order.
+void append_nodes(Cascade& cascade, const Matrix<float>& weights,
+                  std::span<const std::vector<Branch>> nodes);
+
+/// For each query, the score of every stored vector.
+Matrix<float> score_all(const Cascade& cascade, const BitMatrix& queries);
+
 struct Classification {
   std::vector<Label> labels;
   double comparisons_per_query = 0;
   double steps_per_query = 0;
 };
 
+/// Scores are exact for weights on levels. Real weights are rounded to 15 bits of the greatest.
 Classification classify(const Cascade& cascade, const BitMatrix& queries);
 
 /// The share of queries whose label is among the first `k` answers; 5 gives top-5 accuracy. Later

@@ -14,6 +14,7 @@
 
 #include "hdc/matrix.hpp"
 #include "hdc/options.hpp"
+#include "hdc/random.hpp"
 #include "hdc/range.hpp"
 #include "hdc/samples.hpp"
 
@@ -33,6 +34,11 @@ struct BinaryEncoder {
 
   bool operator==(const BinaryEncoder&) const = default;
 };
+
+/// Draws the item memory for the alphabet, or the channels and their ranges, of `train`.
+/// `options.encoder` is one of the three kinds.
+BinaryEncoder fit_binary_encoder(const Schema& schema, const Samples& train,
+                                 const ModelOptions& options, const RandomStream& random);
 
 /// A sample as terms. Each bundle has the same number of them, and at least one.
 struct Terms {

@@ -7,6 +7,9 @@
 
 #include "hdc/kernels/product.hpp"
 #include "hdc/matrix.hpp"
+#include "hdc/options.hpp"
+#include "hdc/random.hpp"
+#include "hdc/samples.hpp"
 
 namespace hdxbar {
 
@@ -27,6 +30,16 @@ struct CosineEncoder {
   bool operator==(const CosineEncoder&) const = default;
 };
 
+/// A random base and phases. It needs fit_scale() and set_bandwidth() before use.
+CosineEncoder draw_cosine_encoder(std::size_t features, std::size_t dimensions,
+                                  const RandomStream& random);
+
+/// Centres the features of `train` and scales them to a mean squared length of 1.
+void fit_scale(CosineEncoder& encoder, const Samples& train, Scaling scaling);
+
+/// Makes a drawn base turn a sample of length 1 by `radians`, as a standard deviation.
+void set_bandwidth(CosineEncoder& encoder, double radians);
+
 /// out = (features - centre) * scale.
 void standardise(const CosineEncoder& encoder, std::span<const float> features,
                  std::span<float> out);
@@ -35,5 +48,7 @@ void standardise(const CosineEncoder& encoder, std::span<const float> features,
 /// `factor * sums[d] + phase[d]`, in turns. An angle that is not finite gives a clear bit.
 void activate(const CosineEncoder& encoder, std::span<const float> sums, float factor,
               std::span<const float> phase, std::span<Word> bits);
+
+BitMatrix encode(const CosineEncoder& encoder, const Matrix<float>& features);
 
 }  // namespace hdxbar

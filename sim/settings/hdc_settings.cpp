@@ -67,8 +67,9 @@ void declare_trainer(SettingTable& table, ModelOptions& options) {
   table.integer("hdc.batch", options.batch, {1, 256}, "Samples between two updates of the model")
       .acts_if(descends, one_pass);
   table
-      .quantity("hdc.learning_rate", options.learning_rate, Unit::none, {1e-6, 1000},
-                "The size of the trainer's updates")
+      .quantity(
+          "hdc.learning_rate", options.learning_rate, Unit::none, {0, 1000},
+          "The size of the trainer's updates; 0 takes 1 for retrain, and 3 for mass and margin")
       .acts_if(iterates, one_pass);
   table
       .flag("hdc.tune", options.tune,

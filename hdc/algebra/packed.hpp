@@ -1,0 +1,30 @@
+// Operations on packed rows, which the hypervector types and the encoders share.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "hdc/matrix.hpp"
+#include "hdc/random.hpp"
+
+namespace hdxbar {
+
+/// Clears every bit from `dimensions` on.
+void clear_padding(std::span<Word> bits, std::size_t dimensions);
+
+/// Fair, independent bits.
+void draw_bits(const RandomStream& random, std::size_t dimensions, std::span<Word> bits);
+
+/// Bit d of `bits` becomes bit (d + places) mod `dimensions` of `out`, which is another row.
+void rotate_bits(std::span<const Word> bits, std::size_t dimensions, std::size_t places,
+                 std::span<Word> out);
+
+/// Sets the bits whose counter exceeds `total` / 2^`shift`. Where it equals that, `tie_breaker`
+/// decides. A shift of 1 is the majority of `total` vectors.
+void threshold_share(std::span<const std::int32_t> counters, std::size_t total, std::size_t shift,
+                     std::span<const Word> tie_breaker, std::span<Word> bits);
+
+BitMatrix select_rows(const BitMatrix& matrix, std::span<const std::uint32_t> rows);
+
+}  // namespace hdxbar

@@ -1,0 +1,29 @@
+#include "hdc/cascade/cascade.hpp"
+
+#include <algorithm>
+
+namespace hdxbar {
+
+Cascade flat_cascade(Matrix<float> weights, std::size_t levels, bool unipolar) {
+  Cascade cascade{.weights = std::move(weights), .levels = levels, .unipolar = unipolar};
+  for (std::uint32_t row = 0; row < cascade.weights.rows(); ++row) {
+    cascade.branches.push_back({.is_class = true, .index = row});
+  }
+  cascade.nodes.push_back({.vectors = {0, cascade.weights.rows()}});
+  return cascade;
+}
+
+void append_nodes(Cascade& cascade, const Matrix<float>& weights,
+                  std::span<const std::vector<Branch>> nodes) {
+  Matrix<float> all(cascade.weights.rows() + weights.rows(), weights.columns());
+  std::ranges::copy(weights.values(),
+                    std::ranges::copy(cascade.weights.values(), all.values().begin()).out);
+  cascade.weights = std::move(all);
+  for (const std::vector<Branch>& branches : nodes) {
+    const std::size_t first = cascade.branches.size();
+    cascade.branches.insert(cascade.branches.end(), branches.begin(), branches.end());
+    cascade.nodes.push_back({.vectors = {first, cascade.branches.size()}});
+  }
+}
+
+}  // namespace hdxbar

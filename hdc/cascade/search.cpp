@@ -1,0 +1,260 @@
+// Inference: the search rule of hdc/cascade/cascade.hpp.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "hdc/cascade/cascade.hpp"
+#include "hdc/error.hpp"
+#include "hdc/kernels/product.hpp"
+#include "hdc/parallel.hpp"
+
+namespace hdxbar {
+namespace {
+
+using Rows = std::vector<std::size_t>;
+
+/// The stored vectors as 16-bit columns.
+struct PackedVectors {
+  PanelMatrix columns;
+  float scale = 1;  ///< Codes per unit of weight.
+};
+
+float code_scale(const Cascade& cascade) {
+  constexpr float peak_code = 32767;
+  const auto steps = static_cast<float>(cascade.levels) - 1;
+  if (steps > 0 && steps <= peak_code) return steps;
+  float peak = 1e-30F;
+  for (const float weight : cascade.weights.values()) peak = std::max(peak, std::abs(weight));
+  // A power of two keeps whole-numbered weights exact.
+  return std::ldexp(1.0F, std::ilogb(peak_code / peak));
+}
+
+PackedVectors pack(const Cascade& cascade, const BitMatrix& queries) {
+  const Matrix<float>& weights = cascade.weights;
+  if (queries.dimensions() != weights.columns()) {
+    throw InputError(fmt::format("the queries have {} dimensions, but the model has {}",
+                                 queries.dimensions(), weights.columns()));
+  }
+  PackedVectors packed{{weights.columns(), weights.rows()}, code_scale(cascade)};
+  parallel_for(packed.columns.panels(), [&](std::size_t panel) {
+    constexpr std::size_t stretch = 128;
+    const Range rows = block_of(panel, panel_columns, weights.rows());
+    std::vector<float> values(stretch * panel_columns);
+    for (std::size_t first = 0; first < weights.columns(); first += stretch) {
+      const std::size_t count = std::min(stretch, weights.columns() - first);
+      for (std::size_t row = rows.begin; row < rows.end; ++row) {
+        for (std::size_t d = 0; d < count; ++d) {
+          values[d * panel_columns + row - rows.begin] = weights(row, first + d);
+        }
+      }
+      packed.columns.write(panel, first, std::span(values).first(count * panel_columns),
+                           packed.scale);
+    }
+  });
+  return packed;
+}
+
+/// The scores of a block of queries, in codes. They are computed a panel at a time, and only for
+/// the queries that ask.
+class BlockScores {
+ public:
+  static constexpr std::size_t block_size = 32;
+
+  BlockScores(const PackedVectors& packed, bool unipolar, const BitMatrix& queries, Range block)
+      : columns_(packed.columns),
+        inputs_(block.size(), round_up(queries.dimensions(), 2)),
+        scores_(block.size(), columns_.panels() * panel_columns),
+        asked_(block.size(), columns_.panels()),
+        waiting_(columns_.panels()) {
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      unpack_bits(queries.row(block.begin + i), unipolar ? 0 : -1, inputs_.row(i));
+    }
+  }
+
+  void ask(std::size_t query, std::size_t row) {
+    const std::size_t panel = row / panel_columns;
+    if (std::exchange(asked_(query, panel), 1) == 0) waiting_[panel].push_back(query);
+  }
+
+  void compute() {
+    for (std::size_t panel = 0; panel < waiting_.size(); ++panel) {
+      const Rows queries = std::exchange(waiting_[panel], {});
+      if (queries.empty()) continue;
+      std::vector<const std::int16_t*> inputs(queries.size());
+      for (std::size_t i = 0; i < queries.size(); ++i) inputs[i] = inputs_.row(queries[i]).data();
+      std::vector<float> sums(queries.size() * panel_columns);
+      multiply_panel(columns_, panel, {inputs, 1}, {0, columns_.rows()}, sums);
+      for (std::size_t i = 0; i < queries.size(); ++i) {
+        std::copy_n(&sums[i * panel_columns], panel_columns,
+                    &scores_(queries[i], panel * panel_columns));
+      }
+    }
+  }
+
+  void compute_all() {
+    for (std::size_t query = 0; query < scores_.rows(); ++query) {
+      for (std::size_t row = 0; row < columns_.columns(); row += panel_columns) ask(query, row);
+    }
+    compute();
+  }
+
+  std::span<const float> of(std::size_t query) const { return scores_.row(query); }
+
+ private:
+  const PanelMatrix& columns_;
+  Matrix<std::int16_t> inputs_;
+  Matrix<float> scores_;
+  Matrix<std::uint8_t> asked_;
+  std::vector<Rows> waiting_;
+};
+
+void open_node(const Cascade& cascade, std::size_t node, Rows& rows) {
+  const Range vectors = cascade.nodes[node].vectors;
+  for (std::size_t row = vectors.begin; row < vectors.end; ++row) rows.push_back(row);
+}
+
+/// `open` ascends, so the lowest row wins among equals.
+std::size_t winner_of(const Rows& open, std::span<const float> scores) {
+  return *std::ranges::max_element(open, {}, [&](std::size_t row) { return scores[row]; });
+}
+
+/// The vectors of the step after one whose winner leads to a node.
+Rows next_step(const Cascade& cascade, const Rows& open, std::size_t winner,
+               std::span<const float> scores, float scale) {
+  const auto holder = std::ranges::upper_bound(
+      cascade.nodes, winner, {}, [](const CascadeNode& node) { return node.vectors.end; });
+  const double bar = scores[winner] - double{holder->margin} * scale;
+  Rows next;
+  for (const std::size_t row : open) {
+    const Branch branch = cascade.branches[row];
+    if (!branch.is_class && (row == winner || scores[row] > bar)) {
+      open_node(cascade, branch.index, next);
+    }
+  }
+  std::ranges::sort(next);
+  return next;
+}
+
+struct Effort {
+  std::size_t comparisons = 0;
+  std::size_t steps = 0;
+};
+
+Effort search_block(const Cascade& cascade, float scale, BlockScores& scores,
+                    std::span<Label> labels) {
+  Rows root;
+  open_node(cascade, 0, root);
+  std::vector<Rows> open(labels.size(), root);
+  Effort effort;
+  for (std::size_t searching = labels.size(); searching > 0;) {
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      for (const std::size_t row : open[i]) scores.ask(i, row);
+    }
+    scores.compute();
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (open[i].empty()) continue;
+      effort.comparisons += open[i].size();
+      ++effort.steps;
+      const std::size_t winner = winner_of(open[i], scores.of(i));
+      if (cascade.branches[winner].is_class) {
+        labels[i] = static_cast<Label>(cascade.branches[winner].index);
+        open[i].clear();
+        --searching;
+      } else {
+        open[i] = next_step(cascade, open[i], winner, scores.of(i), scale);
+      }
+    }
+  }
+  return effort;
+}
+
+/// The first `count` different classes that a search with backtracking comes to.
+std::vector<Label> ranked_answers(const Cascade& cascade, std::span<const float> scores,
+                                  std::size_t count) {
+  std::vector<Label> answers;
+  std::vector<bool> met(cascade.branches.size());
+  std::vector<Rows> steps(1);
+  open_node(cascade, 0, steps[0]);
+  while (!steps.empty() && answers.size() < count) {
+    Rows& open = steps.back();
+    if (open.empty()) {
+      steps.pop_back();
+      continue;
+    }
+    const std::size_t winner = winner_of(open, scores);
+    const Branch branch = cascade.branches[winner];
+    Rows next;
+    if (!branch.is_class) {
+      next = next_step(cascade, open, winner, scores, 1);
+    } else if (std::ranges::find(answers, static_cast<Label>(branch.index)) == answers.end()) {
+      answers.push_back(static_cast<Label>(branch.index));
+    }
+    std::erase(open, winner);
+    std::erase_if(next, [&](std::size_t row) { return met[row]; });
+    for (const std::size_t row : next) met[row] = true;
+    steps.push_back(std::move(next));
+  }
+  return answers;
+}
+
+/// Calls `visit` with the index of each query and all its scores, on any thread.
+template <class Visit>
+void for_each_scored(const Cascade& cascade, const BitMatrix& queries, const Visit& visit) {
+  const PackedVectors packed = pack(cascade, queries);
+  parallel_blocks(queries.rows(), BlockScores::block_size, [&](Range block) {
+    BlockScores codes(packed, cascade.unipolar, queries, block);
+    codes.compute_all();
+    std::vector<float> scores(cascade.weights.rows());
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      for (std::size_t row = 0; row < scores.size(); ++row) {
+        scores[row] = codes.of(i)[row] / packed.scale;
+      }
+      visit(block.begin + i, scores);
+    }
+  });
+}
+
+}  // namespace
+
+Matrix<float> score_all(const Cascade& cascade, const BitMatrix& queries) {
+  Matrix<float> all(queries.rows(), cascade.weights.rows());
+  for_each_scored(cascade, queries, [&](std::size_t query, std::span<const float> scores) {
+    std::ranges::copy(scores, all.row(query).begin());
+  });
+  return all;
+}
+
+Classification classify(const Cascade& cascade, const BitMatrix& queries) {
+  const PackedVectors packed = pack(cascade, queries);
+  Classification result{.labels = std::vector<Label>(queries.rows())};
+  std::vector<Effort> efforts(divide_up(queries.rows(), BlockScores::block_size));
+  parallel_blocks(queries.rows(), BlockScores::block_size, [&](Range block) {
+    BlockScores scores(packed, cascade.unipolar, queries, block);
+    efforts[block.begin / BlockScores::block_size] = search_block(
+        cascade, packed.scale, scores, std::span(result.labels).subspan(block.begin, block.size()));
+  });
+  for (const Effort& effort : efforts) {
+    result.comparisons_per_query += static_cast<double>(effort.comparisons);
+    result.steps_per_query += static_cast<double>(effort.steps);
+  }
+  const auto count = static_cast<double>(std::max<std::size_t>(queries.rows(), 1));
+  result.comparisons_per_query /= count;
+  result.steps_per_query /= count;
+  return result;
+}
+
+double top_k_accuracy(const Cascade& cascade, const BitMatrix& queries,
+                      std::span<const Label> labels, std::size_t k) {
+  std::vector<double> hits(queries.rows());
+  for_each_scored(cascade, queries, [&](std::size_t query, std::span<const float> scores) {
+    hits[query] =
+        static_cast<double>(std::ranges::count(ranked_answers(cascade, scores, k), labels[query]));
+  });
+  return hits.empty() ? 0
+                      : std::reduce(hits.begin(), hits.end()) / static_cast<double>(hits.size());
+}
+
+}  // namespace hdxbar

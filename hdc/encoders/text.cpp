@@ -1,0 +1,135 @@
+#include "hdc/encoders/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/locale/utf.hpp>
+#include <numeric>
+
+namespace hdxbar {
+namespace {
+
+constexpr char32_t space = U' ';
+constexpr char32_t code_points = 0x110000;
+
+/// Every `step`-th character from `first` to `last` is a capital, `offset` before its small letter.
+struct Capitals {
+  char32_t first;
+  char32_t last;
+  char32_t step;
+  char32_t offset;
+};
+
+constexpr std::array<Capitals, 14> capitals{{{0xC0, 0xD6, 1, 32},
+                                             {0xD8, 0xDE, 1, 32},
+                                             {0x100, 0x12E, 2, 1},
+                                             {0x132, 0x136, 2, 1},
+                                             {0x139, 0x147, 2, 1},
+                                             {0x14A, 0x176, 2, 1},
+                                             {0x179, 0x17D, 2, 1},
+                                             {0x218, 0x21A, 2, 1},
+                                             {0x386, 0x386, 1, 38},
+                                             {0x388, 0x38A, 1, 37},
+                                             {0x391, 0x3AB, 1, 32},
+                                             {0x400, 0x40F, 1, 80},
+                                             {0x410, 0x42F, 1, 32},
+                                             {0x490, 0x4BE, 2, 1}}};
+
+char32_t fold(char32_t letter) {
+  if (letter >= U'A' && letter <= U'Z') return letter + 32;
+  if (letter < 0x7F) return std::max(letter, space);
+  const bool blank = letter <= 0xA0 || (letter >= 0x2000 && letter <= 0x200B) || letter == 0x2028 ||
+                     letter == 0x2029 || letter == 0x202F || letter == 0x3000 || letter == 0xFEFF;
+  if (blank || letter >= code_points) return space;
+  for (const auto& [first, last, step, offset] : capitals) {
+    if (letter >= first && letter <= last && (letter - first) % step == 0) return letter + offset;
+  }
+  return letter;
+}
+
+template <class Visit>
+void for_each_letter(std::string_view text, const Visit& visit) {
+  for (const char* next = text.data(); next != text.data() + text.size();) {
+    const char* start = next;
+    const char32_t letter =
+        boost::locale::utf::utf_traits<char>::decode(next, text.data() + text.size());
+    if (letter >= code_points) next = start + 1;  // A bad byte takes no good one with it.
+    visit(fold(letter));
+  }
+}
+
+/// Where a piece that should end near `wanted` does end.
+std::size_t end_of_piece(std::string_view text, std::size_t wanted, std::size_t slack) {
+  if (wanted + slack >= text.size()) return text.size();
+  const std::size_t gap = text.substr(wanted, slack).find_first_of(" \n");
+  if (gap != std::string_view::npos) return wanted + gap;
+  std::size_t end = wanted;
+  while (end < wanted + 3 && boost::locale::utf::utf_traits<char>::is_trail(text[end])) ++end;
+  return end;
+}
+
+}  // namespace
+
+std::vector<char32_t> find_alphabet(std::span<const std::string> texts) {
+  std::vector<std::size_t> counts(code_points);
+  for (const std::string& text : texts) {
+    for_each_letter(text, [&](char32_t letter) { ++counts[letter]; });
+  }
+  std::vector<char32_t> alphabet;
+  for (char32_t letter = space + 1; letter < code_points; ++letter) {
+    if (counts[letter] > 0) alphabet.push_back(letter);
+  }
+  std::ranges::stable_sort(alphabet, std::greater(), [&](char32_t c) { return counts[c]; });
+  alphabet.resize(std::min(alphabet.size(), max_alphabet - 1));
+  alphabet.push_back(space);
+  std::ranges::sort(alphabet);
+  return alphabet;
+}
+
+std::vector<std::uint32_t> to_symbols(std::span<const char32_t> alphabet, std::string_view text) {
+  // ASCII, which most text is, is looked up and not searched for.
+  std::array<std::uint32_t, 128> ascii{};
+  for (std::uint32_t i = 0; i < alphabet.size() && alphabet[i] < ascii.size(); ++i) {
+    ascii[alphabet[i]] = i;
+  }
+  std::vector<std::uint32_t> symbols(text.size() + 2);
+  std::size_t count = 1;
+  const auto append = [&](std::uint32_t symbol) {
+    symbols[count] = symbol;
+    count += (symbol | symbols[count - 1]) != 0 ? 1 : 0;
+  };
+  for_each_letter(text, [&](char32_t letter) {
+    if (letter < ascii.size()) {
+      append(ascii[letter]);
+    } else {
+      const auto found = std::ranges::lower_bound(alphabet, letter);
+      append(found != alphabet.end() && *found == letter ? found - alphabet.begin() : 0);
+    }
+  });
+  append(0);
+  symbols.resize(count);
+  return symbols;
+}
+
+Samples cut_long_texts(const Samples& samples, std::size_t piece_bytes, std::size_t most_pieces) {
+  std::size_t long_bytes = 0;
+  for (const std::string& text : samples.texts) {
+    if (text.size() > long_text_bytes) long_bytes += text.size();
+  }
+  const std::size_t length = std::max(piece_bytes, divide_up(long_bytes, most_pieces));
+  Samples pieces;
+  for (std::size_t i = 0; i < samples.texts.size(); ++i) {
+    const std::string_view text = samples.texts[i];
+    std::size_t begin = 0;
+    do {
+      const std::size_t end = text.size() > long_text_bytes
+                                  ? end_of_piece(text, begin + length, length / 4)
+                                  : text.size();
+      pieces.texts.emplace_back(text.substr(begin, end - begin));
+      pieces.labels.push_back(samples.labels[i]);
+      begin = end;
+    } while (begin < text.size());
+  }
+  return pieces;
+}
+
+}  // namespace hdxbar

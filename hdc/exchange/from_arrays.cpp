@@ -1,0 +1,191 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "hdc/encoders/text.hpp"
+#include "hdc/error.hpp"
+#include "hdc/exchange/array_reader.hpp"
+#include "hdc/exchange/arrays.hpp"
+
+namespace hdxbar {
+namespace {
+
+constexpr std::size_t any = ArrayReader::any;
+constexpr std::int64_t most_indices = 1 << 24;
+
+/// Whole numbers that fit are kept. Any others fill the 16 bits, and the gain makes up for it.
+void read_base(ArrayReader& reader, std::size_t dimensions, CosineEncoder& encoder) {
+  constexpr float peak_code = 32767;
+  const Matrix<float> base = reader.matrix("base", dimensions);
+  float peak = 0;
+  bool whole = true;
+  for (const float value : base.values()) {
+    peak = std::max(peak, std::abs(value));
+    whole = whole && peak <= peak_code && value == static_cast<float>(static_cast<int>(value));
+  }
+  const float scale = whole ? 1 : peak_code / std::max(peak, 1e-30F);
+  encoder.gain = reader.floats("gain", 1, 1)[0] / scale;
+  require(std::isfinite(encoder.gain), "arrays 'base' and 'gain' are too large to multiply");
+  encoder.base = {base.rows(), dimensions};
+  for (std::size_t panel = 0; panel < encoder.base.panels(); ++panel) {
+    const Range columns = block_of(panel, panel_columns, dimensions);
+    Matrix<float> values(base.rows(), panel_columns);
+    for (std::size_t f = 0; f < base.rows(); ++f) {
+      std::copy_n(&base(f, columns.begin), columns.size(), values.row(f).begin());
+    }
+    encoder.base.write(panel, 0, values.values(), scale);
+  }
+}
+
+CosineEncoder read_cosine(ArrayReader& reader, std::size_t dimensions) {
+  CosineEncoder encoder;
+  read_base(reader, dimensions, encoder);
+  encoder.centre = reader.floats("centre", encoder.base.rows(), 0);
+  encoder.scale = reader.floats("scale", encoder.base.rows(), 1);
+  encoder.phase = reader.floats("phase", dimensions, 0);
+  for (float& phase : encoder.phase) phase -= std::floor(phase);
+  if (reader.has("arc")) encoder.arc = reader.floats("arc", dimensions);
+  return encoder;
+}
+
+void read_alphabet(ArrayReader& reader, BinaryEncoder& encoder) {
+  const auto letters = reader.integers("alphabet", encoder.items.rows(), U' ', 0x10FFFF);
+  require(letters.size() <= max_alphabet && letters[0] == U' ' &&
+              std::ranges::adjacent_find(letters, std::greater_equal()) == letters.end(),
+          fmt::format("array 'alphabet' must ascend from the space, 32, through at most {} symbols",
+                      max_alphabet));
+  encoder.alphabet.assign(letters.begin(), letters.end());
+  if (reader.has("binding")) {
+    encoder.binding = value_named<Binding>(reader.texts("binding", 1)[0], binding_names);
+  }
+}
+
+BinaryEncoder read_binary(ArrayReader& reader, EncoderKind kind, std::size_t dimensions) {
+  BinaryEncoder encoder{.kind = kind, .items = reader.bits("items", dimensions, false)};
+  const BitMatrix ties = reader.bits("tie_breaker", dimensions, true);
+  encoder.tie_breaker.assign(ties.row(0).begin(), ties.row(0).end());
+  if (kind != EncoderKind::id_level) encoder.ngram = reader.integers("ngram", 1, 1, max_ngram)[0];
+  if (kind == EncoderKind::ngram) {
+    read_alphabet(reader, encoder);
+    return encoder;
+  }
+  encoder.low = reader.floats("low", any);
+  encoder.high = reader.floats("high", encoder.low.size());
+  require(std::ranges::equal(encoder.low, encoder.high, std::less_equal()),
+          "array 'low' must nowhere exceed 'high'");
+  require(encoder.items.rows() >= encoder.low.size() + 2,
+          fmt::format("array 'items' has {} rows, but needs one for each of {} channels and 2 or "
+                      "more levels",
+                      encoder.items.rows(), encoder.low.size()));
+  return encoder;
+}
+
+void check_levels(const Cascade& cascade) {
+  require(cascade.levels != 1 && (!cascade.unipolar || cascade.levels == 2),
+          "array 'weight_levels' must be 0, or 2 or more; and 2 if 'unipolar' is set");
+  if (cascade.levels == 0) return;
+  const auto steps = static_cast<double>(cascade.levels - 1);
+  for (const double weight : cascade.weights.values()) {
+    const double share = cascade.unipolar ? weight : (weight + 1) / 2;
+    if (share < 0 || share > 1 || std::abs(std::nearbyint(share * steps) / steps - share) > 1e-6) {
+      throw InputError(fmt::format("array 'weights' holds {}, which is not one of its {} levels",
+                                   static_cast<float>(weight), cascade.levels));
+    }
+  }
+}
+
+/// One parent for each node, with a lower index, rules out cycles and unreachable nodes alike.
+void check_tree(const Cascade& cascade) {
+  std::vector<std::size_t> parents(cascade.nodes.size());
+  for (std::size_t node = 0; node < cascade.nodes.size(); ++node) {
+    require(cascade.nodes[node].margin >= 0, "array 'margins' must not be negative");
+    for (std::size_t row = cascade.nodes[node].vectors.begin; row < cascade.nodes[node].vectors.end;
+         ++row) {
+      const Branch branch = cascade.branches[row];
+      if (branch.is_class) continue;
+      require(
+          branch.index > node,
+          fmt::format("array 'branches' leads from node {} back to node {}", node, branch.index));
+      ++parents[branch.index];
+    }
+  }
+  for (std::size_t node = 1; node < parents.size(); ++node) {
+    require(parents[node] == 1, fmt::format("array 'branches' leads to node {} {} times, not once",
+                                            node, parents[node]));
+  }
+}
+
+void read_tree(ArrayReader& reader, Cascade& cascade) {
+  const std::size_t rows = cascade.weights.rows();
+  const auto sizes = reader.integers("node_sizes", any, 1, most_indices);
+  require(std::cmp_equal(std::reduce(sizes.begin(), sizes.end()), rows),
+          fmt::format("array 'node_sizes' must add up to the {} rows of 'weights'", rows));
+  const std::vector<float> margins = reader.floats("margins", sizes.size(), 0);
+  cascade.nodes.clear();
+  std::size_t end = 0;
+  for (std::size_t node = 0; node < sizes.size(); ++node) {
+    cascade.nodes.push_back({{end, end + sizes[node]}, margins[node]});
+    end += sizes[node];
+  }
+  cascade.branches.clear();
+  for (const std::int64_t branch : reader.integers("branches", rows, 1 - std::ssize(sizes),
+                                                   static_cast<std::int64_t>(rows) - 1)) {
+    cascade.branches.push_back({branch >= 0, static_cast<std::uint32_t>(std::abs(branch))});
+  }
+  check_tree(cascade);
+}
+
+Cascade read_cascade(ArrayReader& reader) {
+  Cascade cascade = flat_cascade(reader.matrix("weights", any));
+  require(cascade.weights.columns() <= max_dimensions,
+          fmt::format("array 'weights' has more than {} dimensions", max_dimensions));
+  cascade.levels = reader.integer("weight_levels", 0, std::int64_t{1} << 32, 0);
+  cascade.unipolar = reader.integer("unipolar", 0, 1, 0) == 1;
+  check_levels(cascade);
+  if (reader.has("branches") || reader.has("node_sizes")) read_tree(reader, cascade);
+  return cascade;
+}
+
+Schema plain_schema(ArrayReader& reader, const Encoder& encoder, const Cascade& cascade) {
+  Schema schema;
+  const auto* binary = std::get_if<BinaryEncoder>(&encoder);
+  schema.columns.resize(binary == nullptr ? std::get<CosineEncoder>(encoder).base.rows()
+                                          : binary->low.size());
+  schema.label_column = schema.columns.size();
+  if (kind_of(encoder) == EncoderKind::ngram) schema.kind = SampleKind::text;
+  if (kind_of(encoder) == EncoderKind::spatio_temporal) {
+    schema.kind = SampleKind::signal;
+    schema.window = reader.integer("window", 1, most_indices, binary->ngram);
+    schema.stride = reader.integer("stride", 1, most_indices, 1);
+  }
+  for (const Branch& branch : cascade.branches) {
+    while (branch.is_class && schema.classes.size() <= branch.index) {
+      schema.classes.push_back(std::to_string(schema.classes.size()));
+    }
+  }
+  if (reader.has("classes")) schema.classes = reader.texts("classes", schema.classes.size());
+  return schema;
+}
+
+}  // namespace
+
+Model from_arrays(const NamedArrays& arrays) {
+  ArrayReader reader(arrays);
+  Model model{.cascade = read_cascade(reader), .record = {.imported = true}};
+  const std::size_t dimensions = model.cascade.weights.columns();
+  const auto kind = value_named<EncoderKind>(reader.texts("encoder", 1)[0], encoder_names);
+  require(kind != EncoderKind::automatic, "array 'encoder' must name an encoder, not 'auto'");
+  if (kind == EncoderKind::cosine) {
+    model.encoder = read_cosine(reader, dimensions);
+  } else {
+    model.encoder = read_binary(reader, kind, dimensions);
+  }
+  model.schema = plain_schema(reader, model.encoder, model.cascade);
+  reader.finish();
+  return model;
+}
+
+}  // namespace hdxbar

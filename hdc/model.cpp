@@ -1,0 +1,143 @@
+#include "hdc/model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hdc/cascade/trees.hpp"
+#include "hdc/encoders/text.hpp"
+#include "hdc/error.hpp"
+#include "hdc/training/bandwidth.hpp"
+#include "hdc/training/cells.hpp"
+
+namespace hdxbar {
+namespace {
+
+/// The encoded pieces of long texts take no more than about this.
+constexpr std::size_t most_piece_bytes = std::size_t{256} << 20U;
+constexpr double most_training_bytes = 16e9;
+constexpr std::size_t most_classes = 10'000;
+
+void check_options(const ModelOptions& options) {
+  require(options.dimensions >= 1 && options.dimensions <= max_dimensions,
+          fmt::format("hdc.dimensions must be from 1 to {}", max_dimensions));
+  require(options.ngram >= 1 && options.ngram <= max_ngram,
+          fmt::format("hdc.ngram must be from 1 to {}", max_ngram));
+  require(options.levels >= 2 && options.levels <= max_levels,
+          fmt::format("hdc.levels must be from 2 to {}", max_levels));
+  require(options.batch >= 1 && options.epochs >= 1 && options.piece_length >= 1,
+          "hdc.batch, hdc.epochs and hdc.piece_length must be at least 1");
+  require(options.weight_levels != 1, "a weight needs at least 2 levels");
+}
+
+void check_task(const Schema& schema, const Samples& train, const ModelOptions& options) {
+  const std::size_t classes = schema.classes.size();
+  require(classes >= 2 && classes <= most_classes,
+          fmt::format("training takes from 2 to {} classes, not {}", most_classes, classes));
+  require(train.size() > 0, "there are no training samples");
+  require(train.labels.size() == train.size(),
+          fmt::format("{} training samples have {} labels", train.size(), train.labels.size()));
+  const auto [least, greatest] = std::ranges::minmax(train.labels);
+  require(least >= 0 && static_cast<std::size_t>(greatest) < classes,
+          fmt::format("the labels run from {} to {}, but there are {} classes", least, greatest,
+                      classes));
+  const std::size_t width = train.features.columns();
+  require(schema.kind == SampleKind::text ? !train.texts.empty() : width > 0,
+          "the training samples are not of the kind that the schema says");
+  require(schema.window >= 1 && width % schema.window == 0,
+          fmt::format("{} numbers do not make a window of {} steps", width, schema.window));
+  check_finite(train);
+
+  // A bit for each sample, a code for each feature, and a few copies of each weight.
+  const double bytes = static_cast<double>(options.dimensions) *
+                       static_cast<double>(train.size() / 8 + 2 * width + 24 * classes);
+  require(bytes <= most_training_bytes,
+          fmt::format("training {} samples of {} classes at hdc.dimensions = {} would take about "
+                      "{:.0f} GB, and the limit is {:.0f} GB; use fewer dimensions or samples",
+                      train.size(), classes, options.dimensions, bytes / 1e9,
+                      most_training_bytes / 1e9));
+}
+
+void fit_encoder(Model& model, const Samples& train, const ModelOptions& options,
+                 const RandomStream& random, const Progress& progress) {
+  if (options.encoder != EncoderKind::cosine) {
+    model.encoder = fit_binary_encoder(model.schema, train, options, random);
+    return;
+  }
+  const auto [scaling, bandwidth] =
+      choose_scale(model.schema, train, options, random.fork("choice"), progress);
+  CosineEncoder encoder = draw_cosine_encoder(train.features.columns(), options.dimensions, random);
+  fit_scale(encoder, train, scaling);
+  set_bandwidth(encoder, bandwidth);
+  model.encoder = std::move(encoder);
+  model.record.scaling = scaling;
+  model.record.bandwidth = bandwidth;
+}
+
+void fit_cascade(Model& model, const Examples& examples, const ModelOptions& options,
+                 const RandomStream& random, const Progress& progress) {
+  TrainingRecord& record = model.record;
+  const std::size_t passes =
+      (options.trainer == Trainer::single_pass ? 0 : 1) + (record.tuned ? 1 : 0);
+  const Schedule schedule{options.epochs, options.batch, random, [&](const EpochRecord& epoch) {
+                            record.curve.push_back(epoch);
+                            progress("training", record.curve.size(), passes * options.epochs);
+                          }};
+  const Split split = options.cascade == CascadeKind::none
+                          ? Split()
+                          : validation_split(examples.targets, model.schema.kind,
+                                             options.validation, random.fork("validation"));
+  if (split.held_out.empty()) {
+    model.cascade = train_flat(examples, options, schedule);
+    return;
+  }
+  const Validation validation = hold_out(examples, split);
+  const TreeTask task{examples, validation, options, schedule, progress, record.trees};
+  model.cascade =
+      options.cascade == CascadeKind::waterfall ? train_waterfall(task) : train_balanced(task);
+  if (model.cascade.nodes.size() > 1) record.cascade = options.cascade;
+}
+
+}  // namespace
+
+Samples training_samples(const Samples& train, const ModelOptions& options) {
+  if (train.texts.empty()) return train;
+  const std::size_t query_bytes = padded_words(options.dimensions) * sizeof(Word);
+  // A piece has its text and its indices too, which count where the dimensions are few.
+  return cut_long_texts(train, options.piece_length,
+                        most_piece_bytes / std::max<std::size_t>(query_bytes, 1024));
+}
+
+Model train_model(const Schema& schema, const Samples& train, const ModelOptions& options,
+                  std::uint64_t seed, const Progress& progress, const Encode& encode_training) {
+  ModelOptions resolved = options;
+  resolved.encoder = resolve_encoder(options.encoder, schema.kind);
+  check_options(resolved);
+  check_task(schema, train, resolved);
+
+  const RandomStream random = RandomStream(seed).fork("model");
+  Model model{.schema = schema,
+              .record = {.seed = seed, .trainer = options.trainer, .tuned = is_tuned(options)}};
+  fit_encoder(model, train, resolved, random.fork("encoder"), progress);
+
+  // Features are learnt from as they are, without a copy.
+  const Samples pieces = train.texts.empty() ? Samples() : training_samples(train, options);
+  const Samples& samples = train.texts.empty() ? train : pieces;
+  model.record.samples = samples.size();
+  progress("encoding", 0, 1);
+  const BitMatrix queries =
+      encode_training ? encode_training(model.encoder, samples) : encode(model.encoder, samples);
+  require(queries.rows() == samples.size() && queries.dimensions() == options.dimensions,
+          "the training encodings do not match the samples and the dimensions");
+  progress("encoding", 1, 1);
+
+  fit_cascade(model, all_examples(queries, samples.labels, schema.classes.size()), resolved,
+              random.fork("cascade"), progress);
+  return model;
+}
+
+Classification predict(const Model& model, const Samples& samples) {
+  return classify(model.cascade, encode(model.encoder, samples));
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,180 @@
+#include "hdc/model_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/crc.hpp>
+#include <boost/json.hpp>
+#include <cmath>
+#include <set>
+
+#include "hdc/error.hpp"
+#include "hdc/exchange/arrays.hpp"
+#include "hdc/exchange/schema_json.hpp"
+#include "hdc/io/archive.hpp"
+#include "hdc/io/npy.hpp"
+
+namespace hdxbar {
+namespace {
+
+constexpr std::string_view format_name = "hdxbar-model";
+constexpr int format_version = 1;
+constexpr std::string_view manifest_name = "manifest.json";
+constexpr std::string_view checksum_name = "checksum.txt";
+constexpr std::string_view array_ending = ".npy";
+
+std::vector<Member> members_of(const Model& model) {
+  std::vector<Member> members(1);
+  boost::json::array names;
+  for (const auto& [name, array] : to_arrays(model.encoder, model.cascade)) {
+    members.push_back({name + std::string(array_ending), npy_bytes(array)});
+    names.emplace_back(name);
+  }
+  members[0] = {std::string(manifest_name),
+                boost::json::serialize(boost::json::value{{"format", format_name},
+                                                          {"version", format_version},
+                                                          {"arrays", std::move(names)},
+                                                          {"schema", schema_to_json(model.schema)},
+                                                          {"training", to_json(model.record)}})};
+  return members;
+}
+
+/// A zip's own checksums catch damage, but not a member that was edited and packed again.
+std::string checksum_of(std::span<const Member> members) {
+  std::string lines;
+  for (const auto& [name, bytes] : members) {
+    if (name == checksum_name) continue;
+    boost::crc_32_type crc;
+    crc.process_bytes(bytes.data(), bytes.size());
+    lines += fmt::format("{:08x} {}\n", crc.checksum(), name);
+  }
+  return lines;
+}
+
+const std::string* find_member(const std::vector<Member>& members, std::string_view name) {
+  const auto found = std::ranges::find(members, name, &Member::name);
+  return found == members.end() ? nullptr : &found->bytes;
+}
+
+boost::json::value parse_manifest(std::string_view text) {
+  // Class names are the user's own bytes.
+  boost::json::value manifest = boost::json::parse(text, {}, {.allow_invalid_utf8 = true});
+  require(manifest.at("format").as_string() == format_name, "it is not an hdxbar model");
+  const auto version = manifest.at("version").to_number<int>();
+  require(version == format_version,
+          fmt::format("its format has version {}, and this program reads version {}", version,
+                      format_version));
+  return manifest;
+}
+
+void check_schema(const Model& model) {
+  const Schema& schema = model.schema;
+  const EncoderKind kind = resolve_encoder(kind_of(model.encoder), schema.kind);
+  require(std::set(schema.classes.begin(), schema.classes.end()).size() == schema.classes.size(),
+          "two classes have the same name");
+  for (const Branch& branch : model.cascade.branches) {
+    require(!branch.is_class || branch.index < schema.classes.size(),
+            "a branch leads to a class that has no name");
+  }
+  require(schema.window >= 1 && schema.stride >= 1, "a window or a stride is 0");
+  if (kind == EncoderKind::ngram) return;
+  std::size_t channels = 0;
+  for (const Column& column : schema.columns) {
+    require(std::isfinite(column.fill), "a column's fill is not a finite number");
+    channels += std::max<std::size_t>(column.categories.size(), 1);
+  }
+  check_width(model.encoder, channels * schema.window);
+  require(kind != EncoderKind::spatio_temporal ||
+              channels == std::get<BinaryEncoder>(model.encoder).low.size(),
+          "the schema and the encoder differ in their channels");
+}
+
+Model model_of(const std::vector<Member>& members) {
+  NamedArrays arrays;
+  const std::string* text = find_member(members, manifest_name);
+  const boost::json::value manifest = text == nullptr ? nullptr : parse_manifest(*text);
+  for (const auto& [file, bytes] : members) {
+    if (!file.ends_with(array_ending)) continue;
+    const std::string name = file.substr(0, file.size() - array_ending.size());
+    // A folder may still hold arrays of an earlier export.
+    if (text == nullptr ||
+        std::ranges::count(manifest.at("arrays").as_array(), boost::json::value(name)) > 0) {
+      arrays[name] = parse_npy(bytes, file);
+    }
+  }
+  Model model = from_arrays(arrays);
+  if (text != nullptr) {
+    model.schema = schema_from_json(manifest.at("schema"));
+    model.record = record_from_json(manifest.at("training"));
+  }
+  check_schema(model);
+  return model;
+}
+
+/// Any fault in the members becomes an InputError that names the file.
+Model read_model(const std::vector<Member>& members, const std::filesystem::path& path) {
+  const auto refusal = [&](std::string_view cause) {
+    return InputError(fmt::format("{} is not a usable model: {}", path.string(), cause));
+  };
+  try {
+    return model_of(members);
+  } catch (const InputError& error) {
+    throw refusal(error.what());
+  } catch (const std::logic_error&) {  // What Boost.JSON throws for a missing key or a wrong type.
+    throw refusal("its manifest lacks a field, or has one of the wrong type");
+  } catch (const boost::system::system_error& error) {
+    throw refusal(fmt::format("its manifest cannot be read ({})", error.code().message()));
+  }
+}
+
+std::vector<Member> read_zip(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path);
+  require(is_archive(bytes), fmt::format("{} is not a model: a .npz file would do", path.string()));
+  return read_archive(bytes, path.string());
+}
+
+}  // namespace
+
+void save_model(const Model& model, const std::filesystem::path& path) {
+  std::vector<Member> members = members_of(model);
+  members.push_back({std::string(checksum_name), checksum_of(members)});
+  const std::string bytes = zip_bytes(members);
+  check_size(bytes.size(), path.string());  // What could not be loaded is not saved.
+  write_file(path, bytes);
+}
+
+Model load_model(const std::filesystem::path& path) {
+  const std::vector<Member> members = read_zip(path);
+  require(find_member(members, manifest_name) != nullptr,
+          fmt::format("{} has no {}; 'hdxbar import' makes a model of plain arrays", path.string(),
+                      manifest_name));
+  Model model = read_model(members, path);
+  const std::string* checksum = find_member(members, checksum_name);
+  require(checksum != nullptr && *checksum == checksum_of(members),
+          fmt::format("{} was altered after it was saved; 'hdxbar import' takes an edited model",
+                      path.string()));
+  return model;
+}
+
+void export_arrays(const Model& model, const std::filesystem::path& folder) {
+  for (const auto& [name, bytes] : members_of(model)) write_file(folder / name, bytes);
+}
+
+Model import_arrays(const std::filesystem::path& path) {
+  std::vector<Member> members;
+  if (std::filesystem::is_directory(path)) {
+    for (const auto& entry : std::filesystem::directory_iterator(path)) {
+      const std::filesystem::path& file = entry.path();
+      if (file.extension() == array_ending || file.filename() == manifest_name) {
+        members.push_back({file.filename(), read_file(file)});
+      }
+    }
+  } else {
+    members = read_zip(path);
+  }
+  Model model = read_model(members, path);
+  model.record = {.imported = true};  // The arrays may no longer be those that were trained.
+  return model;
+}
+
+}  // namespace hdxbar

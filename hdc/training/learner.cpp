@@ -1,0 +1,176 @@
+#include "hdc/training/learner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "hdc/parallel.hpp"
+
+namespace hdxbar {
+namespace {
+
+constexpr std::size_t slice_unit = 512;
+/// Groups of vectors in one task.
+constexpr std::size_t task_groups = 8;
+
+std::vector<const Word*> rows_from(const BitMatrix& queries, std::span<const std::uint32_t> rows,
+                                   std::size_t first_bit) {
+  std::vector<const Word*> pointers(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    pointers[i] = &queries.row(rows[i])[first_bit / word_bits];
+  }
+  return pointers;
+}
+
+}  // namespace
+
+Learner::Learner(const BitMatrix& queries, const Matrix<float>& start, WeightFormat format,
+                 std::span<const float> direction)
+    : queries_(queries),
+      format_(format),
+      slices_(divide_up(start.columns(), max_slice)),
+      weights_(start.rows(), round_up(start.columns(), slice_unit)),
+      codes_(weights_.rows(), weights_.columns()),
+      ones_(weights_.columns()),
+      direction_(weights_.columns()),
+      roundings_(slices_, start.rows()),
+      lessons_(divide_up(start.rows(), group_rows)),
+      updates_(lessons_.size()),
+      norms_(start.rows()) {
+  std::fill_n(ones_.begin(), start.columns(), 1.0F);
+  std::ranges::copy(direction, direction_.begin());
+  for (std::size_t row = 0; row < start.rows(); ++row) {
+    std::ranges::copy(start.row(row), weights_.row(row).begin());
+    for (std::size_t part = 0; part < slices_; ++part) {
+      float peak = 0;
+      for (const float weight : weights_.row(row).subspan(slice(part).begin, slice(part).size())) {
+        peak = std::max(peak, std::abs(weight));
+      }
+      round(part, row, peak);
+    }
+  }
+}
+
+Range Learner::slice(std::size_t index) const {
+  const std::size_t units = weights_.columns() / slice_unit;
+  return {index * units / slices_ * slice_unit, (index + 1) * units / slices_ * slice_unit};
+}
+
+void Learner::round(std::size_t part, std::size_t row, float peak) {
+  const std::size_t first = slice(part).begin;
+  const std::span<float> weights =
+      weights_.row(row).subspan(first, std::min(slice(part).end, queries_.dimensions()) - first);
+  std::int16_t* codes = &codes_(row, first);
+  if (format_.levels == 0) {
+    const float step = std::max(peak, 1e-30F) / max_code;
+    roundings_(part, row) = {step, round_to_codes(weights, 1 / step, codes)};
+  } else {
+    roundings_(part, row) = {1 / static_cast<float>(format_.levels - 1),
+                             round_to_levels(weights, static_cast<int>(format_.levels), codes)};
+  }
+}
+
+void Learner::work_on(std::size_t part, Range groups) {
+  const Range columns = slice(part);
+  const std::vector<const Word*> learning = rows_from(queries_, learning_, columns.begin);
+  const std::vector<const Word*> scoring = rows_from(queries_, scoring_, columns.begin);
+  // The queries come from all over memory, and the update gives them time to arrive.
+  for (const Word* query : scoring) {
+    for (std::size_t bit = 0; bit < columns.size(); bit += slice_unit) {
+      __builtin_prefetch(query + bit / word_bits, 0, 2);
+    }
+  }
+  for (std::size_t group = groups.begin; group < groups.end; ++group) {
+    const Range rows = block_of(group, group_rows, weights_.rows());
+    if (!updates_[group].lessons.empty()) {
+      const auto peaks = add_where_set(
+          {&weights_(rows.begin, columns.begin), weights_.columns(), rows.size(), columns.size()},
+          updates_[group], learning, &ones_[columns.begin], &direction_[columns.begin]);
+      for (std::size_t r = 0; r < rows.size(); ++r) round(part, rows.begin + r, peaks[r]);
+    }
+    sum_where_set(
+        {&codes_(rows.begin, columns.begin), codes_.columns(), rows.size(), columns.size()},
+        scoring, sums_.row(part * updates_.size() + group));
+  }
+}
+
+void Learner::collect_scores() {
+  std::ranges::fill(scores_.values(), 0.0F);
+  for (std::size_t row = 0; row < weights_.rows(); ++row) {
+    double squares = 0;
+    for (std::size_t part = 0; part < slices_; ++part) {
+      const auto [step, all] = roundings_(part, row);
+      squares += double{step} * step * all.squares;
+      // The sum over the set bits, less that over the clear ones unless they count 0.
+      const std::int32_t offset = format_.unipolar ? 0 : all.sum;
+      const auto sums = sums_.row(part * updates_.size() + row / group_rows);
+      for (std::size_t i = 0; i < scores_.rows(); ++i) {
+        scores_(i, row) +=
+            step * static_cast<float>(2 * sums[i * group_rows + row % group_rows] - offset);
+      }
+    }
+    norms_[row] = static_cast<float>(std::sqrt(squares));
+  }
+}
+
+const Matrix<float>& Learner::score(std::span<const std::uint32_t> rows) {
+  learning_.swap(scoring_);
+  scoring_.assign(rows.begin(), rows.end());
+  if (scores_.rows() != rows.size() || sums_.rows() == 0) {
+    scores_ = {rows.size(), weights_.rows()};
+    sums_ = {slices_ * updates_.size(), rows.size() * group_rows};
+  }
+  const std::size_t blocks = divide_up(updates_.size(), task_groups);
+  parallel_for(slices_ * blocks, [&](std::size_t task) {
+    work_on(task / blocks, block_of(task % blocks, task_groups, updates_.size()));
+  });
+  std::ranges::fill(updates_, GroupUpdate());
+  collect_scores();
+  return scores_;
+}
+
+void Learner::plan_group(std::size_t group, const Matrix<float>& amounts,
+                         std::span<const float> along) {
+  const Range rows = block_of(group, group_rows, weights_.rows());
+  std::vector<Lesson>& lessons = lessons_[group];
+  lessons.clear();
+  std::array<float, group_rows> magnitudes{};
+  for (std::uint32_t i = 0; i < scoring_.size(); ++i) {
+    float any = 0;
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+      magnitudes[r] += std::abs(amounts(i, rows.begin + r));
+      any += std::abs(amounts(i, rows.begin + r));
+    }
+    if (any > 0) lessons.push_back({.query = i});
+  }
+  GroupUpdate& update = updates_[group];
+  update.lessons = lessons;
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    // Rounding toward zero keeps the magnitudes within their bound.
+    const float unit = std::max(magnitudes[r], 1e-30F) / 32000;
+    const float per_unit = 1 / unit;
+    int total = 0;
+    for (Lesson& lesson : lessons) {
+      const auto amount = static_cast<int>(amounts(lesson.query, rows.begin + r) * per_unit);
+      lesson.amounts[r] = both_halves(amount);
+      total += amount;
+    }
+    update.step[r] = 2 * unit;
+    update.first[r] = format_.unipolar ? 0 : -unit * static_cast<float>(total);
+    update.second[r] = along.empty() ? 0 : along[rows.begin + r];
+  }
+}
+
+void Learner::learn(const Matrix<float>& amounts, std::span<const float> along) {
+  for (std::size_t group = 0; group < updates_.size(); ++group) plan_group(group, amounts, along);
+}
+
+Matrix<float> Learner::weights() {
+  score({});
+  Matrix<float> result(weights_.rows(), queries_.dimensions());
+  for (std::size_t row = 0; row < result.rows(); ++row) {
+    std::copy_n(weights_.row(row).begin(), result.columns(), result.row(row).begin());
+  }
+  return result;
+}
+
+}  // namespace hdxbar
