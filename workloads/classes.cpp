@@ -33,16 +33,9 @@ void check_classes(Records& records) {
         records.source, shown(fraction->first)));
   }
 
-  std::map<std::string, std::string_view> spellings;
-  std::string twins;
   std::vector<std::string_view> lone;
   for (const auto& [label, count] : counts) {
-    const auto [other, is_new] = spellings.emplace(lower_case(label), label);
-    if (!is_new && twins.empty()) twins = shown(other->second) + " and " + shown(label);
     if (count == 1) lone.push_back(label);
-  }
-  if (!twins.empty()) {
-    records.notes.push_back(fmt::format("{}: {} are different classes", records.source, twins));
   }
   if (!lone.empty() && lone.size() < counts.size()) {
     records.notes.push_back(fmt::format("{}: {} class(es), such as {}, have only one sample",

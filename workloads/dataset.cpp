@@ -9,6 +9,7 @@
 #include "workloads/formats/formats.hpp"
 #include "workloads/schema.hpp"
 #include "workloads/sets/catalogue.hpp"
+#include "workloads/spelling.hpp"
 #include "workloads/split.hpp"
 #include "workloads/text.hpp"
 
@@ -77,6 +78,7 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
   Contents contents =
       named ? read_set(find_set(options.set), request, seed) : read_user_files(request);
   Records& records = contents.records;
+  unify_spellings(records, known, options.spelling);
   if (known == nullptr) check_classes(records);
 
   if (!contents.test && !contents.split) {
@@ -89,6 +91,7 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
 
   Samples samples = encode(records, options, dataset);
   if (contents.test) {
+    unify_spellings(*contents.test, &dataset.schema, options.spelling);
     dataset.train = gather_all(std::move(samples), dataset.schema, records.source);
     dataset.test =
         gather_all(encode(*contents.test, options, dataset), dataset.schema, contents.test->source);
@@ -110,6 +113,7 @@ Samples load_samples(const std::filesystem::path& path, const DataOptions& optio
       read_source(open_source(path), {options, &schema, LabelUse::optional}, options.test_labels);
   Records& records = contents.test ? *contents.test : contents.records;
   if (std::ranges::all_of(records.labels, &std::string::empty)) records.labels.clear();
+  unify_spellings(records, &schema, options.spelling);
   auto [samples, missing_filled] = encode_records(records, schema);
   // Every row is to get a prediction, so it is the labels that go.
   if (count_unknown_labels(records, samples, schema, options.unknown_labels) > 0) {

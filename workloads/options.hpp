@@ -20,6 +20,7 @@ struct TableOptions {
 
 enum class SplitRule { automatic, random, ordered };
 enum class UnknownLabels { refuse, drop };
+enum class Spelling { automatic, exact, loose };
 
 struct SyntheticOptions {
   std::size_t classes = 1000;
@@ -41,6 +42,7 @@ struct DataOptions {
   std::string ignore;
   std::string categorical;
   TableOptions table;
+  Spelling spelling = Spelling::automatic;
   UnknownLabels unknown_labels = UnknownLabels::refuse;
 
   SplitRule split = SplitRule::automatic;

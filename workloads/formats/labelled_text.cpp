@@ -8,6 +8,7 @@
 #include "workloads/formats/formats.hpp"
 #include "workloads/table/cell.hpp"
 #include "workloads/table/fields.hpp"
+#include "workloads/table/heading.hpp"
 #include "workloads/text.hpp"
 
 namespace hdxbar {
@@ -33,7 +34,9 @@ bool is_bare(const std::vector<Line>& lines, const Request& request) {
     return parts.size() > 1 && (is_class(parts.front()) || is_class(parts.back()));
   };
   const auto has_tab = [](const Line& line) { return line.text.find('\t') != std::string::npos; };
-  return !std::ranges::all_of(lines, has_tab) &&
+  const auto names = split_words(lines.empty() ? "" : lines.front().text, ",;\t");
+  const auto is_label = [&](std::string_view name) { return unquoted(name) == schema.label_name; };
+  return std::ranges::none_of(names, is_label) && !std::ranges::all_of(lines, has_tab) &&
          2 * std::ranges::count_if(lines, has_label) < std::ssize(lines);
 }
 
@@ -51,13 +54,21 @@ bool recognises(const Source& source, const Request& request) {
          (!lines.empty() && is_bare(lines, request));
 }
 
-/// A header's text is a single word, and its label is no class.
-bool has_header(const Records& records, const Request& request) {
-  const Header wanted = request.options.table.header;
-  if (wanted != Header::automatic || records.labels.empty()) return wanted == Header::yes;
-  const std::string& label = records.labels.front();
-  return count_words(records.texts.front()) == 1 && !parse_cell(label) &&
-         std::ranges::count(records.labels, label) == 1 &&
+std::string label_of(const Line& line, std::string_view ends = "\t") {
+  return canonical_word(unquoted(trimmed(line.text.substr(0, line.text.find_first_of(ends)))));
+}
+
+std::string text_of(const Line& line) {
+  return field_text(trimmed(line.text.substr(line.text.find('\t') + 1)));
+}
+
+/// Whether a line at the top is a title or a header: it begins with no class, and has no real text.
+bool is_heading(const Line& line, const std::vector<Line>& lines, const Request& request) {
+  const bool has_tab = line.text.find('\t') != std::string_view::npos;
+  const std::string label = label_of(line, has_tab ? "\t" : " ");
+  if (has_tab && count_words(text_of(line)) > 1 && !is_label_name(label)) return false;
+  const auto shares_it = [&](const Line& other) { return &other != &line && label_of(other) == label; };
+  return std::ranges::none_of(lines, shares_it) &&
          (request.schema == nullptr || std::ranges::count(request.schema->classes, label) == 0);
 }
 
@@ -66,24 +77,21 @@ Contents read(Source source, const Request& request) {
   std::vector<Line> lines = split_lines(utf8_text(source.single_file(), source.name));
   std::erase_if(lines, [&](const Line& line) { return line.number <= form.skip; });
   const bool bare = is_bare(lines, request);
+  std::size_t top = form.header == Header::yes && !lines.empty() ? 1 : 0;
+  while (form.header == Header::automatic && !bare && top < std::min<std::size_t>(lines.size(), 20) &&
+         is_heading(lines[top], lines, request)) {
+    ++top;
+  }
   Records records{.source = source.name};
-  for (const Line& line : lines) {
-    const std::size_t tab = bare ? std::string_view::npos : line.text.find('\t');
-    if (!bare && tab == std::string_view::npos) {
-      throw InputError(
-          fmt::format("{}, line {}: {} has no tab between a label and a text; mend it, or set "
-                      "data.skip if it is a title",
-                      source.name, line.number, shown(line.text)));
+  if (top > 0) records.notes.push_back(title_note(source.name, std::span(lines).first(top)));
+  for (const Line& line : std::span(lines).subspan(top)) {
+    if (!bare && line.text.find('\t') == std::string_view::npos) {
+      throw InputError(fmt::format("{}, line {}: {} has no tab between a label and a text; mend the line",
+                                   source.name, line.number, shown(line.text)));
     }
     records.lines.push_back(line.number);
-    records.texts.push_back(field_text(trimmed(line.text.substr(bare ? 0 : tab + 1))));
-    if (!bare)
-      records.labels.push_back(canonical_word(unquoted(trimmed(line.text.substr(0, tab)))));
-  }
-  if (!lines.empty() && has_header(records, request)) {
-    records.lines.erase(records.lines.begin());
-    records.texts.erase(records.texts.begin());
-    if (!bare) records.labels.erase(records.labels.begin());
+    records.texts.push_back(bare ? std::string(trimmed(line.text)) : text_of(line));
+    if (!bare) records.labels.push_back(label_of(line));
   }
   check_shape(records.size(), 1, source.name);
   return {std::move(records)};

@@ -23,4 +23,7 @@ struct Heading {
 Heading find_heading(const Sample& sample, std::span<const Line> lines, Header wanted,
                      std::string_view name);
 
+/// Tells the user of lines that were passed over.
+std::string title_note(std::string_view name, std::span<const Line> titles);
+
 }  // namespace hdxbar

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <unordered_set>
 
 #include "hdc/error.hpp"
@@ -43,7 +44,7 @@ bool could_be_label(const Grid& grid, std::size_t column) {
   const Kind kind = kind_of(grid, column);
   if (kind == Kind::fractions || is_prose(grid, column)) return false;
   const std::size_t distinct = distinct_values(grid, column);
-  if (kind == Kind::words) return distinct < grid.rows || grid.rows < 20;
+  if (kind == Kind::words) return distinct >= 2 && (distinct < grid.rows || grid.rows < 20);
   return distinct >= 2 && 2 * distinct <= grid.rows;
 }
 
@@ -58,8 +59,8 @@ bool last_is_like_the_rest(const Grid& grid, std::span<const std::size_t> column
 /// The columns that may hold the label, to judge by their values.
 std::vector<std::size_t> candidates(const Grid& grid, std::span<const std::size_t> columns) {
   std::vector<std::size_t> found;
-  for (const std::size_t column : columns) {
-    const bool at_an_end = column == columns.front() || column == columns.back();
+  if (distinct_values(grid, columns.back()) == 0) return found;  // The labels may be left out.
+  for (const std::size_t column : columns) { const bool at_an_end = column == columns.front() || column == columns.back();
     if ((at_an_end || kind_of(grid, column) == Kind::words) && could_be_label(grid, column)) {
       found.push_back(column);
     }
@@ -70,7 +71,8 @@ std::vector<std::size_t> candidates(const Grid& grid, std::span<const std::size_
   };
   const bool first = words_at(columns.front());
   const bool last = words_at(columns.back());
-  if (last && !first) return {columns.back()};
+  // Among other columns of words, one at the end is no sign of a label.
+  if (last && !first && (found.size() == 2 || found.front() != columns.front())) return {columns.back()};
   if (first && !last && last_is_like_the_rest(grid, columns)) return {columns.front()};
   return found;
 }
@@ -95,6 +97,12 @@ std::size_t find_label_column(const Grid& grid, std::span<const std::size_t> col
   if (found.empty() && !grid.names.empty() && lower_case(grid.names[columns.back()]) == "y" &&
       grid.named("x").empty() && could_be_label(grid, columns.back())) {
     return columns.back();
+  }
+  if (found.empty() && !grid.names.empty()) {
+    // Several columns such as label:walking are several labels, and the others would be features.
+    const auto is_one = [&](std::size_t at) { return lower_case(grid.names[at]).starts_with("label"); };
+    std::ranges::copy_if(columns, std::back_inserter(found), is_one);
+    if (found.size() == 1) found.clear();
   }
   if (found.empty()) found = candidates(grid, columns);
   if (found.size() == 1) return found.front();

@@ -24,10 +24,7 @@ Table::Table(std::string name, std::string bytes, const TableOptions& options)
 
   Heading heading = find_heading(sample, all, options.header, source);
   names = std::move(heading.names);
-  if (!heading.titles.empty()) {
-    notes.push_back(fmt::format("{}: {} line(s) from {} on were taken as a title", source,
-                                heading.titles.size(), shown(heading.titles.front().text)));
-  }
+  if (!heading.titles.empty()) notes.push_back(title_note(source, heading.titles));
   std::erase_if(all, [](const Line& line) { return is_comment(line.text); });
   std::vector<Line> records = join_records(all, sample.separator);
   std::erase_if(records, [&](const Line& line) { return line.number < heading.data_line; });

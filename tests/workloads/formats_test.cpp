@@ -1,0 +1,140 @@
+#include <fmt/format.h>
+
+#include "hdc/io/archive.hpp"
+#include "tests/support/numpy.hpp"
+#include "tests/workloads/user_files.hpp"
+
+namespace hdxbar {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+using Formats = UserFiles;
+
+/// Four samples of two features in each binary format. The MATLAB files follow "MAT-File Format",
+/// level 5: each element is a type, a length and bytes padded to a multiple of 8.
+constexpr const char* binary_files = R"(
+import gzip, struct, zipfile, zlib
+X = np.array([[1.5, 2], [3, 4], [5, 6], [7, 8.5]]); y = np.array([1, 0, 1, 0])
+np.savez("named", data=X, target=y, weights=y * 2)
+np.savez("unnamed", X.reshape(4, 2, 1), y.astype(str))
+np.savez("one-hot", X=X, y=np.eye(2)[y])
+np.savez("parts", X_train=X, y_train=y, X_test=X[:1] * 2, y_test=y[:1])
+np.savez("unclear", a=X, b=X * 2, c=y)
+np.save("table", np.c_[X, y]); np.save("x", X); np.save("y", y)
+open("y.txt", "w").write("kind\n1\n0\n1\n0\n")
+open("a.choir_dat", "wb").write(struct.pack("<2i", 2, 2) +
+    b"".join(struct.pack("<2fi", *row, label) for row, label in zip(X, y)))
+open("a-images-idx3-ubyte", "wb").write(struct.pack(">4i", 0xD03, 4, 1, 2) + X.astype(">f4").tobytes())
+open("a-labels-idx1-ubyte", "wb").write(struct.pack(">2i4B", 0x801, 4, *y))
+np.savetxt("a.csv.gz", np.c_[X, y], delimiter=",")
+with zipfile.ZipFile("a.zip", "w") as z: z.write("a.csv.gz"); z.writestr("__MACOSX/._a", "x")
+
+def element(kind, body): return struct.pack("<2i", kind, len(body)) + body + bytes(-len(body) % 8)
+def matrix(name, kind, shape, body):
+    return element(14, element(6, struct.pack("<2i", kind, 0)) + element(5, struct.pack("<2i", *shape))
+                   + element(1, name) + body)
+def doubles(name, a): return matrix(name, 6, a.shape, element(9, a.tobytes("F")))
+def packed(body): return struct.pack("<2i", 15, len(zlib.compress(body))) + zlib.compress(body)
+head = b"MATLAB 5.0 MAT-file".ljust(124) + b"\0\1IM"
+cells = b"".join(matrix(b"", 4, (1, 1), element(4, struct.pack("<H", 48 + label))) for label in y)
+open("plain.mat", "wb").write(head + doubles(b"X", X) + doubles(b"Y", y[:, None] * 1.0))
+open("packed.mat", "wb").write(head + packed(doubles(b"X", X.T)) + packed(matrix(b"Y", 1, (1, 4), cells)))
+)";
+
+void expect_the_four_samples(const Dataset& data) {
+  EXPECT_THAT(values_of(data.train), ElementsAre(1.5, 2, 3, 4, 5, 6, 7, 8.5)) << data.name;
+  EXPECT_THAT(data.train.labels, ElementsAre(1, 0, 1, 0)) << data.name;
+}
+
+TEST_F(Formats, EveryFormatGivesTheSameSamples) {
+  ASSERT_TRUE(run_numpy(folder, binary_files));
+  folder.write("a.svm", "+1 1:1.5 2:2\n0 qid:1 2:4 1:3 # note\n1 1:5 2:6\r\n0 1:7 2:8.5\n");
+  for (const char* name : {"named.npz", "unnamed.npz", "one-hot.npz", "table.npy", "a.choir_dat",
+                           "a-images-idx3-ubyte", "a.csv.gz", "a.zip", "a.svm", "plain.mat", "packed.mat"}) {
+    const Dataset data = open(name, name);
+    expect_the_four_samples(data);
+    EXPECT_EQ(data.test, data.train);
+  }
+  const Dataset parts = open("parts.npz");
+  expect_the_four_samples(parts);
+  EXPECT_THAT(values_of(parts.test), ElementsAre(3, 4));
+
+  EXPECT_THAT(refusal([&] { open("unclear.npz"); }), AllOf(HasSubstr("data.features"), HasSubstr("b (4 x 2)")));
+  options = {.features = "a"};
+  expect_the_four_samples(open("unclear.npz", "unclear.npz"));
+  options = {.train_labels = folder.path("y.npy"), .test_labels = folder.path("y.txt")};
+  const Dataset apart = open("x.npy", "x.npy");
+  expect_the_four_samples(apart);
+  EXPECT_EQ(apart.test, apart.train);
+}
+
+TEST_F(Formats, ACutOrAlteredFileIsRefusedByName) {
+  ASSERT_TRUE(run_numpy(folder, binary_files));
+  for (const std::string name : {"named.npz", "table.npy", "a.choir_dat", "a-images-idx3-ubyte",
+                                 "a.csv.gz", "plain.mat", "packed.mat"}) {
+    const std::string bytes = read_file(folder.path(name));
+    folder.write("cut-" + name, bytes.substr(0, bytes.size() - 3));
+    EXPECT_THAT(refusal([&] { open("cut-" + name); }), HasSubstr(name + " is cut short"));
+  }
+  std::string bytes = read_file(folder.path("packed.mat"));
+  bytes.back() ^= 1;
+  folder.write("altered.mat", bytes);
+  EXPECT_THAT(refusal([&] { open("altered.mat"); }), HasSubstr("altered.mat is cut short or damaged"));
+}
+
+TEST_F(Formats, ASparseTestFileKeepsTheTrainingIndices) {
+  const Dataset data = load("a 0:1 2:3\nb 1:2\n", "b 1:5 7:9\na\n");
+  EXPECT_THAT(values_of(data.train), ElementsAre(1, 0, 3, 0, 2, 0));
+  EXPECT_THAT(values_of(data.test), ElementsAre(0, 5, 0, 0, 0, 0));
+  EXPECT_THAT(fault("a 1:1\nb 1:2\nb 1:x\n"), HasSubstr("line 3: '1:x' is not index:value"));
+  EXPECT_THAT(fault("1,2 1:1\n2 1:2\n"), HasSubstr("several labels"));
+}
+
+TEST_F(Formats, TooManyFeaturesOrClassesAreRefused) {
+  EXPECT_THAT(fault("a 1:1\nb 4000000000:1\n"), HasSubstr("the limit is 1000000"));
+  std::string text = "x,class\n";
+  for (int i = 0; i <= 100'000; ++i) text += fmt::format("0,{}\n", i);
+  EXPECT_THAT(refusal([&] { load_and_split(text); }), HasSubstr("2 to 100000"));
+}
+
+TEST_F(Formats, TextsComeFromLinesTablesFoldersAndArchivesAlike) {
+  folder.write("lines", "Mail\nlabel\ttext\nham\tsee you, \"Al\"\r\nspam\twin a prize\n");
+  folder.write("table", "body,kind\n\"see you, \"\"Al\"\"\",ham\nwin a prize,spam\n");
+  const std::vector<Member> files{{"mail/README", "not a sample"},
+                                  {"mail/ham/1.txt", "\uFEFFsee you, \"Al\"\r\n"},
+                                  {"mail/ham/.DS_Store", "\xff"},
+                                  {"mail/spam/1.txt", "win a prize"}};
+  for (const Member& file : files) folder.write(file.name, file.bytes);
+  folder.write("mail.zip", zip_bytes(files));
+  folder.write("flat/ham_1.txt", files[1].bytes);
+  folder.write("flat/spam.txt", files[3].bytes);
+  for (const char* name : {"lines", "table", "mail", "mail.zip", "flat"}) {
+    const Dataset data = open(name, name);
+    EXPECT_EQ(data.schema.kind, SampleKind::text);
+    EXPECT_THAT(data.train.texts, ElementsAre("see you, \"Al\"", "win a prize")) << name;
+    EXPECT_THAT(data.schema.classes, ElementsAre("ham", "spam")) << name;
+    EXPECT_EQ(data.test, data.train);
+  }
+  const Samples bare = load_samples(folder.write("new", "hello, you\nwin\n"), {}, open("lines", "lines").schema);
+  EXPECT_THAT(bare.texts, ElementsAre("hello, you", "win"));
+  EXPECT_THAT(bare.labels, IsEmpty());
+}
+
+TEST_F(Formats, FoldersNamedTrainAndTestAreTheSplit) {
+  for (const std::string name : {"train/a/1", "train/b/1", "test/b/1"}) folder.write("set/" + name, name);
+  const Dataset data = open("set");
+  EXPECT_THAT(data.train.texts, ElementsAre("train/a/1", "train/b/1"));
+  EXPECT_THAT(data.test.labels, ElementsAre(1));
+}
+
+TEST_F(Formats, TablesInAnArchiveAndSpreadsheetsAreNotTakenForTexts) {
+  EXPECT_THAT(fault(zip_bytes(std::vector<Member>{{"train.csv", "1,a"}, {"test.csv", "2,b"}})), HasSubstr("name that one file"));
+  EXPECT_THAT(fault(zip_bytes(std::vector<Member>{{"[Content_Types].xml", "<a/>"}})), HasSubstr("save the table as CSV"));
+}
+
+}  // namespace
+}  // namespace hdxbar

@@ -1,0 +1,159 @@
+#include <arpa/inet.h>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <optional>
+#include <thread>
+
+#include "hdc/io/npy.hpp"
+#include "tests/support/files.hpp"
+#include "workloads/dataset.hpp"
+#include "workloads/sets/download.hpp"
+
+namespace hdxbar {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Sets an environment variable for as long as it lives.
+class Variable {
+ public:
+  Variable(const char* name, const std::string& value) : name_(name) {
+    if (const char* earlier = std::getenv(name)) earlier_ = earlier;
+    setenv(name, value.c_str(), 1);
+  }
+  Variable(const Variable&) = delete;
+  Variable& operator=(const Variable&) = delete;
+  ~Variable() { earlier_ ? setenv(name_, earlier_->c_str(), 1) : unsetenv(name_); }
+
+ private:
+  const char* name_;
+  std::optional<std::string> earlier_;
+};
+
+/// Gives one answer to one request, on a free port of the loopback interface.
+class Server {
+ public:
+  explicit Server(std::string answer) : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
+    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    auto* const generic = reinterpret_cast<sockaddr*>(&address);
+    if (bind(socket_, generic, size) != 0 || listen(socket_, 1) != 0 ||
+        getsockname(socket_, generic, &size) != 0) {
+      throw std::runtime_error("cannot listen on loopback");
+    }
+    url = fmt::format("http://127.0.0.1:{}", ntohs(address.sin_port));
+    thread_ = std::thread([this, answer = std::move(answer)] {
+      const int client = accept(socket_, nullptr, nullptr);
+      std::array<char, 4096> request{};
+      recv(client, request.data(), request.size(), 0);
+      send(client, answer.data(), answer.size(), MSG_NOSIGNAL);
+      close(client);
+    });
+  }
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  ~Server() {
+    shutdown(socket_, SHUT_RDWR);
+    thread_.join();
+    close(socket_);
+  }
+
+  std::string url;
+
+ private:
+  int socket_;
+  std::thread thread_;
+};
+
+/// A file in the form of PLANT's: 16 leaves of each species, whose features all give their number.
+std::string leaves(int species) {
+  std::string text;
+  for (int row = 0; row < 16 * species; ++row) {
+    text += fmt::format("Species {}", row / 16);
+    for (int i = 0; i < 64; ++i) text += fmt::format(",{}", row % 16);
+    text += "\r\n";
+  }
+  return text;
+}
+
+std::string zipped_answer(const std::string& file) {
+  const std::string zip = zip_bytes(std::vector<Member>{{"leaves/data_Mar_64.txt", file}, {"other", "x"}});
+  return fmt::format("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{}", zip.size(), zip);
+}
+
+class SetFolders : public testing::Test {
+ protected:
+  static std::string download(const std::string& answer) {
+    try {
+      return download_set(find_set("plant"), Server(answer).url);
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+  }
+
+  ScratchFolder folder;
+  Variable data{"HDXBAR_DATA", folder.path("data")};
+  Variable cache{"XDG_CACHE_HOME", folder.path("cache")};
+  Variable direct{"no_proxy", "127.0.0.1"};
+};
+
+TEST_F(SetFolders, AMissingSetSaysWhereToPutIt) {
+  EXPECT_THAT(refusal([] { load_dataset({.set = "isolet"}, 1); }),
+              AllOf(HasSubstr("hdxbar data get isolet"), HasSubstr(folder.path("data/isolet"))));
+  EXPECT_THAT(refusal([] { download_set(find_set("audioset")); }),
+              AllOf(HasSubstr("train.choir_dat"), HasSubstr(folder.path("data/audioset"))));
+}
+
+TEST_F(SetFolders, ADownloadedSetIsFoundInTheCacheAndSplitByItsOwnRule) {
+  EXPECT_EQ(download(zipped_answer(leaves(100))), folder.path("cache/hdxbar/plant"));
+  const Dataset plant = load_dataset({.set = "plant"}, 1);
+  EXPECT_EQ(std::ranges::max(plant.train.features.values()), 11);
+  EXPECT_EQ(std::ranges::min(plant.test.features.values()), 12);
+}
+
+TEST_F(SetFolders, AFailedCutOrWrongDownloadLeavesNothing) {
+  const std::string whole = zipped_answer(leaves(100));
+  EXPECT_THAT(download("HTTP/1.1 404 Not Found\r\n\r\n"), HasSubstr("404"));
+  EXPECT_THAT(download(whole.substr(0, whole.size() / 2)), HasSubstr("cannot download"));
+  EXPECT_THAT(download("HTTP/1.1 200 OK\r\n\r\n<html>"), HasSubstr("cannot find data_Mar_64.txt"));
+  EXPECT_THAT(download(zipped_answer(leaves(99))), HasSubstr("1188 training samples"));
+  EXPECT_EQ(locate_set(find_set("plant")), std::nullopt);
+}
+
+TEST_F(SetFolders, ACopyThatDiffersFromThePublishedSetIsPointedOut) {
+  folder.write("data/plant/data_Mar_64.txt", leaves(2));
+  EXPECT_THAT(load_dataset({.set = "plant"}, 1).notes, Contains(HasSubstr("the published set has 1200")));
+}
+
+TEST_F(SetFolders, EachScriptOfMnistMixHasItsOwnClasses) {
+  const Array images{{2, 1, 2}, std::vector<std::uint8_t>{1, 2, 3, 4}};
+  const Array digits{{2}, std::vector<std::int32_t>{1, 0}};
+  for (const char* script : {"Urdu", "Arabic"}) {
+    folder.write(fmt::format("data/mnist-mix/{}_train_test.npz", script),
+                 npz_bytes({{"X_train", images}, {"y_train", digits}, {"X_test", images}, {"y_test", digits}}));
+  }
+  const Dataset mix = load_dataset({.set = "mnist-mix"}, 1);
+  EXPECT_THAT(mix.schema.classes, ElementsAre("Arabic 0", "Arabic 1", "Urdu 0", "Urdu 1"));
+  EXPECT_THAT(mix.test.labels, ElementsAre(1, 0, 3, 2));
+}
+
+TEST_F(SetFolders, LanguagesAreReadFromTheirRepositorysZip) {
+  folder.write("data/languages/HEAD.zip",
+               zip_bytes(std::vector<Member>{{"repo/README.md", "about"},
+                                             {"repo/training_texts/afr.txt", "goeie dag"},
+                                             {"repo/training_texts/deu.txt", "guten tag"},
+                                             {"repo/training_texts/swe.txt", "god dag"},
+                                             {"repo/testing_texts/list.bk", "sv_0_p.txt"},
+                                             {"repo/testing_texts/sv_0_p.txt", "hej"}}));
+  const Dataset languages = load_dataset({.set = "languages"}, 1);
+  EXPECT_THAT(languages.schema.classes, ElementsAre("deu", "swe"));
+  EXPECT_THAT(languages.test.labels, ElementsAre(1));
+}
+
+}  // namespace
+}  // namespace hdxbar
