@@ -57,9 +57,10 @@ void unify(std::vector<std::string>& words, const std::vector<std::string>& know
     }
     words[row] = change->second;
   }
-  records.notes.push_back(fmt::format(
-      "{}: {} spelling(s) were read as another, such as {} as {} (see data.spelling)", records.source,
-      changes.size(), shown(changes.begin()->first), shown(changes.begin()->second)));
+  records.notes.push_back(
+      fmt::format("{}: {} spelling(s) were read as another, such as {} as {} (see data.spelling)",
+                  records.source, changes.size(), shown(changes.begin()->first),
+                  shown(changes.begin()->second)));
 }
 
 }  // namespace

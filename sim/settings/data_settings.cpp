@@ -64,7 +64,8 @@ void declare_file_settings(SettingTable& table, DataOptions& options) {
   table.integer("data.skip", options.table.skip, {0, 1'000'000},
                 "Lines to pass over at the top of a table");
   table.choice("data.spelling", options.spelling, {"auto", "exact", "loose"},
- "Whether labels that differ only in letter case are one; auto joins them, but asks about those of one or two characters");
+               "Whether labels that differ only in letter case are one; auto joins them, but asks "
+               "about those of one or two characters");
   table.choice("data.unknown_labels", options.unknown_labels, {"refuse", "drop"},
                "What becomes of rows whose label is missing or never occurs in training");
   table

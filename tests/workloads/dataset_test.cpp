@@ -89,9 +89,11 @@ TEST(NamedSets, LetterIsBuiltInAsPublished) {
   EXPECT_EQ(data.schema.classes.size(), 26U);
   EXPECT_EQ(data.schema.classes[data.train.labels[0]], "T");
   const auto first = data.train.features.row(0);
-  EXPECT_THAT(std::vector(first.begin(), first.end()), ElementsAre(2, 8, 3, 5, 1, 8, 13, 0, 6, 6, 10, 8, 0, 8, 0, 8));
+  EXPECT_THAT(std::vector(first.begin(), first.end()),
+              ElementsAre(2, 8, 3, 5, 1, 8, 13, 0, 6, 6, 10, 8, 0, 8, 0, 8));
   // UCI's description counts 789 of the letter A.
-  EXPECT_EQ(std::ranges::count(data.train.labels, 0) + std::ranges::count(data.test.labels, 0), 789);
+  EXPECT_EQ(std::ranges::count(data.train.labels, 0) + std::ranges::count(data.test.labels, 0),
+            789);
 }
 
 double nearest_mean_accuracy(const Dataset& data) {

@@ -53,8 +53,9 @@ void expect_the_four_samples(const Dataset& data) {
 TEST_F(Formats, EveryFormatGivesTheSameSamples) {
   ASSERT_TRUE(run_numpy(folder, binary_files));
   folder.write("a.svm", "+1 1:1.5 2:2\n0 qid:1 2:4 1:3 # note\n1 1:5 2:6\r\n0 1:7 2:8.5\n");
-  for (const char* name : {"named.npz", "unnamed.npz", "one-hot.npz", "table.npy", "a.choir_dat",
-                           "a-images-idx3-ubyte", "a.csv.gz", "a.zip", "a.svm", "plain.mat", "packed.mat"}) {
+  for (const char* name :
+       {"named.npz", "unnamed.npz", "one-hot.npz", "table.npy", "a.choir_dat",
+        "a-images-idx3-ubyte", "a.csv.gz", "a.zip", "a.svm", "plain.mat", "packed.mat"}) {
     const Dataset data = open(name, name);
     expect_the_four_samples(data);
     EXPECT_EQ(data.test, data.train);
@@ -63,7 +64,8 @@ TEST_F(Formats, EveryFormatGivesTheSameSamples) {
   expect_the_four_samples(parts);
   EXPECT_THAT(values_of(parts.test), ElementsAre(3, 4));
 
-  EXPECT_THAT(refusal([&] { open("unclear.npz"); }), AllOf(HasSubstr("data.features"), HasSubstr("b (4 x 2)")));
+  EXPECT_THAT(refusal([&] { open("unclear.npz"); }),
+              AllOf(HasSubstr("data.features"), HasSubstr("b (4 x 2)")));
   options = {.features = "a"};
   expect_the_four_samples(open("unclear.npz", "unclear.npz"));
   options = {.train_labels = folder.path("y.npy"), .test_labels = folder.path("y.txt")};
@@ -83,7 +85,8 @@ TEST_F(Formats, ACutOrAlteredFileIsRefusedByName) {
   std::string bytes = read_file(folder.path("packed.mat"));
   bytes.back() ^= 1;
   folder.write("altered.mat", bytes);
-  EXPECT_THAT(refusal([&] { open("altered.mat"); }), HasSubstr("altered.mat is cut short or damaged"));
+  EXPECT_THAT(refusal([&] { open("altered.mat"); }),
+              HasSubstr("altered.mat is cut short or damaged"));
 }
 
 TEST_F(Formats, ASparseTestFileKeepsTheTrainingIndices) {
@@ -119,21 +122,25 @@ TEST_F(Formats, TextsComeFromLinesTablesFoldersAndArchivesAlike) {
     EXPECT_THAT(data.schema.classes, ElementsAre("ham", "spam")) << name;
     EXPECT_EQ(data.test, data.train);
   }
-  const Samples bare = load_samples(folder.write("new", "hello, you\nwin\n"), {}, open("lines", "lines").schema);
+  const Samples bare =
+      load_samples(folder.write("new", "hello, you\nwin\n"), {}, open("lines", "lines").schema);
   EXPECT_THAT(bare.texts, ElementsAre("hello, you", "win"));
   EXPECT_THAT(bare.labels, IsEmpty());
 }
 
 TEST_F(Formats, FoldersNamedTrainAndTestAreTheSplit) {
-  for (const std::string name : {"train/a/1", "train/b/1", "test/b/1"}) folder.write("set/" + name, name);
+  for (const std::string name : {"train/a/1", "train/b/1", "test/b/1"})
+    folder.write("set/" + name, name);
   const Dataset data = open("set");
   EXPECT_THAT(data.train.texts, ElementsAre("train/a/1", "train/b/1"));
   EXPECT_THAT(data.test.labels, ElementsAre(1));
 }
 
 TEST_F(Formats, TablesInAnArchiveAndSpreadsheetsAreNotTakenForTexts) {
-  EXPECT_THAT(fault(zip_bytes(std::vector<Member>{{"train.csv", "1,a"}, {"test.csv", "2,b"}})), HasSubstr("name that one file"));
-  EXPECT_THAT(fault(zip_bytes(std::vector<Member>{{"[Content_Types].xml", "<a/>"}})), HasSubstr("save the table as CSV"));
+  EXPECT_THAT(fault(zip_bytes(std::vector<Member>{{"train.csv", "1,a"}, {"test.csv", "2,b"}})),
+              HasSubstr("name that one file"));
+  EXPECT_THAT(fault(zip_bytes(std::vector<Member>{{"[Content_Types].xml", "<a/>"}})),
+              HasSubstr("save the table as CSV"));
 }
 
 }  // namespace

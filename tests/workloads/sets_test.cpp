@@ -82,7 +82,8 @@ std::string leaves(int species) {
 }
 
 std::string zipped_answer(const std::string& file) {
-  const std::string zip = zip_bytes(std::vector<Member>{{"leaves/data_Mar_64.txt", file}, {"other", "x"}});
+  const std::string zip =
+      zip_bytes(std::vector<Member>{{"leaves/data_Mar_64.txt", file}, {"other", "x"}});
   return fmt::format("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{}", zip.size(), zip);
 }
 
@@ -127,15 +128,18 @@ TEST_F(SetFolders, AFailedCutOrWrongDownloadLeavesNothing) {
 
 TEST_F(SetFolders, ACopyThatDiffersFromThePublishedSetIsPointedOut) {
   folder.write("data/plant/data_Mar_64.txt", leaves(2));
-  EXPECT_THAT(load_dataset({.set = "plant"}, 1).notes, Contains(HasSubstr("the published set has 1200")));
+  EXPECT_THAT(load_dataset({.set = "plant"}, 1).notes,
+              Contains(HasSubstr("the published set has 1200")));
 }
 
 TEST_F(SetFolders, EachScriptOfMnistMixHasItsOwnClasses) {
   const Array images{{2, 1, 2}, std::vector<std::uint8_t>{1, 2, 3, 4}};
   const Array digits{{2}, std::vector<std::int32_t>{1, 0}};
   for (const char* script : {"Urdu", "Arabic"}) {
-    folder.write(fmt::format("data/mnist-mix/{}_train_test.npz", script),
-                 npz_bytes({{"X_train", images}, {"y_train", digits}, {"X_test", images}, {"y_test", digits}}));
+    folder.write(
+        fmt::format("data/mnist-mix/{}_train_test.npz", script),
+        npz_bytes(
+            {{"X_train", images}, {"y_train", digits}, {"X_test", images}, {"y_test", digits}}));
   }
   const Dataset mix = load_dataset({.set = "mnist-mix"}, 1);
   EXPECT_THAT(mix.schema.classes, ElementsAre("Arabic 0", "Arabic 1", "Urdu 0", "Urdu 1"));

@@ -84,7 +84,7 @@ TEST_F(Tables, WhatCannotBeToldIsRefusedWithItsPlaceAndTheSettingThatSettlesIt) 
       {"x,2,3,4\n1,2,3,4\n5,6,7,8\n", "line 1", "data.header"},
       {"u,v,w\n1,2,a\n3,4O,b\n5,6,a\n", "line 3: '4O' in column 2 ('v')", "data.categorical"},
       {"u,v,w\n1,2,a\n3,inf,b\n5,6,a\n", "line 3: 'inf'", "finite"},
-      {"u,v,w\n1,2,a\n3,1e39,b\n5,6,a\n", "line 3: '1e+39'", "finite"},
+      {"u,v,w\n1,2,a\n3,1e39,b\n5,6,a\n", "line 3: '1e39'", "finite"},
       {"u,v,class\n1,2 kg,a\n3,2 kg,b\n5,6 kg,a\n", "line 2: '2 kg'", "data.categorical"},
       {"1,0.5,1\n2,0.5,1\n1,0.7,2\n2,0.1,2\n", "column 1 or column 3", "data.label"},
       {"m,0.5,7\nf,0.5,7\nm,0.7,9\nf,0.1,9\n", "column 1 or column 3", "data.label"},
@@ -114,7 +114,8 @@ TEST_F(Tables, TheSettingsSettleWhatIsAmbiguous) {
 }
 
 TEST_F(Tables, SpellingsOfOneLabelAreOneClassAndNumbersSortByValue) {
-  EXPECT_THAT(load("x,class\n0,42\n0,7.\n0,7.0\n0,3\n0,+3\n").schema.classes, ElementsAre("3", "7", "42"));
+  EXPECT_THAT(load("x,class\n0,42\n0,7.\n0,7.0\n0,3\n0,+3\n").schema.classes,
+              ElementsAre("3", "7", "42"));
   const char* const text = "x,class\n0,caf\u00e9\n0,caf\u00e9\n0,CAFE\u0301\n0,tea\n0,tea.\n";
   EXPECT_THAT(load(text).schema.classes, ElementsAre("caf\u00e9", "tea"));
   EXPECT_THAT(load(text, "x,class\n0,Tea\n").test.labels, ElementsAre(1));
@@ -153,7 +154,8 @@ TEST_F(Tables, RowNumbersAreLeftOutAndNamesOfRowsAreRefused) {
 }
 
 TEST_F(Tables, AnUnseenTestLabelIsRefusedOrDropped) {
-  EXPECT_THAT(fault("1,a\n2,b\n", "3,b\n4,c\n5,b\n"), HasSubstr("test.csv, line 2: the label 'c' never occurs"));
+  EXPECT_THAT(fault("1,a\n2,b\n", "3,b\n4,c\n5,b\n"),
+              HasSubstr("test.csv, line 2: the label 'c' never occurs"));
   options.unknown_labels = UnknownLabels::drop;
   const Dataset data = load("1,a\n2,b\n", "3,b\n4,c\n5,b\n");
   EXPECT_THAT(values_of(data.test), ElementsAre(3, 5));
@@ -162,7 +164,9 @@ TEST_F(Tables, AnUnseenTestLabelIsRefusedOrDropped) {
 
 TEST_F(Tables, NewSamplesMayComeWithOrWithoutLabels) {
   const Schema schema = load("class,a,b\nx,1,2\ny,3,4\n").schema;
-  const auto read = [&](const char* text) { return load_samples(folder.write("new", text), {}, schema); };
+  const auto read = [&](const char* text) {
+    return load_samples(folder.write("new", text), {}, schema);
+  };
   for (const char* text : {"5,6\n", "b,a\n6,5\n", ",a,b\n0,5,6\n", "?,5,6\n", "y,5,6\n"}) {
     EXPECT_THAT(values_of(read(text)), ElementsAre(5, 6)) << text;
     EXPECT_EQ(read(text).labels, text[0] == 'y' ? std::vector{1} : std::vector<Label>{});

@@ -67,7 +67,9 @@ bool is_heading(const Line& line, const std::vector<Line>& lines, const Request&
   const bool has_tab = line.text.find('\t') != std::string_view::npos;
   const std::string label = label_of(line, has_tab ? "\t" : " ");
   if (has_tab && count_words(text_of(line)) > 1 && !is_label_name(label)) return false;
-  const auto shares_it = [&](const Line& other) { return &other != &line && label_of(other) == label; };
+  const auto shares_it = [&](const Line& other) {
+    return &other != &line && label_of(other) == label;
+  };
   return std::ranges::none_of(lines, shares_it) &&
          (request.schema == nullptr || std::ranges::count(request.schema->classes, label) == 0);
 }
@@ -78,16 +80,17 @@ Contents read(Source source, const Request& request) {
   std::erase_if(lines, [&](const Line& line) { return line.number <= form.skip; });
   const bool bare = is_bare(lines, request);
   std::size_t top = form.header == Header::yes && !lines.empty() ? 1 : 0;
-  while (form.header == Header::automatic && !bare && top < std::min<std::size_t>(lines.size(), 20) &&
-         is_heading(lines[top], lines, request)) {
+  while (form.header == Header::automatic && !bare &&
+         top < std::min<std::size_t>(lines.size(), 20) && is_heading(lines[top], lines, request)) {
     ++top;
   }
   Records records{.source = source.name};
   if (top > 0) records.notes.push_back(title_note(source.name, std::span(lines).first(top)));
   for (const Line& line : std::span(lines).subspan(top)) {
     if (!bare && line.text.find('\t') == std::string_view::npos) {
-      throw InputError(fmt::format("{}, line {}: {} has no tab between a label and a text; mend the line",
-                                   source.name, line.number, shown(line.text)));
+      throw InputError(
+          fmt::format("{}, line {}: {} has no tab between a label and a text; mend the line",
+                      source.name, line.number, shown(line.text)));
     }
     records.lines.push_back(line.number);
     records.texts.push_back(bare ? std::string(trimmed(line.text)) : text_of(line));

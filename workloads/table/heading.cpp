@@ -174,7 +174,8 @@ Heading find_heading(const Sample& sample, std::span<const Line> lines, Header w
 }
 
 std::string title_note(std::string_view name, std::span<const Line> titles) {
-  return fmt::format("{}: {} line(s) from {} on were taken as a title", name, titles.size(), shown(titles.front().text));
+  return fmt::format("{}: {} line(s) from {} on were taken as a title", name, titles.size(),
+                     shown(titles.front().text));
 }
 
 }  // namespace hdxbar

@@ -60,7 +60,8 @@ bool last_is_like_the_rest(const Grid& grid, std::span<const std::size_t> column
 std::vector<std::size_t> candidates(const Grid& grid, std::span<const std::size_t> columns) {
   std::vector<std::size_t> found;
   if (distinct_values(grid, columns.back()) == 0) return found;  // The labels may be left out.
-  for (const std::size_t column : columns) { const bool at_an_end = column == columns.front() || column == columns.back();
+  for (const std::size_t column : columns) {
+    const bool at_an_end = column == columns.front() || column == columns.back();
     if ((at_an_end || kind_of(grid, column) == Kind::words) && could_be_label(grid, column)) {
       found.push_back(column);
     }
@@ -72,7 +73,8 @@ std::vector<std::size_t> candidates(const Grid& grid, std::span<const std::size_
   const bool first = words_at(columns.front());
   const bool last = words_at(columns.back());
   // Among other columns of words, one at the end is no sign of a label.
-  if (last && !first && (found.size() == 2 || found.front() != columns.front())) return {columns.back()};
+  if (last && !first && (found.size() == 2 || found.front() != columns.front()))
+    return {columns.back()};
   if (first && !last && last_is_like_the_rest(grid, columns)) return {columns.front()};
   return found;
 }
@@ -100,7 +102,9 @@ std::size_t find_label_column(const Grid& grid, std::span<const std::size_t> col
   }
   if (found.empty() && !grid.names.empty()) {
     // Several columns such as label:walking are several labels, and the others would be features.
-    const auto is_one = [&](std::size_t at) { return lower_case(grid.names[at]).starts_with("label"); };
+    const auto is_one = [&](std::size_t at) {
+      return lower_case(grid.names[at]).starts_with("label");
+    };
     std::ranges::copy_if(columns, std::back_inserter(found), is_one);
     if (found.size() == 1) found.clear();
   }

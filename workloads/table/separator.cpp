@@ -59,24 +59,25 @@ Sample cut(std::span<const Line> lines, char separator) {
   return sample;
 }
 
-/// Each even row earns 1 and its share of numbers. It loses 0.4 if a stronger separator is left
-/// over, which is what a comma makes of "a;b;1,5" and a space of "size 1,red".
+/// Each even row earns its share of numbers, and 1 more unless a stronger separator is left over,
+/// which is what a comma makes of "a;b;1,5". Spaces are so common in words, as in "1 day,red", that
+/// they then earn nothing more.
 double score(const Sample& sample, const Candidate& candidate) {
   if (sample.fields == 1) return 0;
+  const bool by_spaces = candidate.name == Separator::space;
   double total = 0;
   for (const SampleRow& row : sample.rows) {
     if (!sample.fits(row.fields)) continue;
     double numbers = 0;
-    bool left_over =
-        candidate.name == Separator::space && row.line.text.find('\t') != std::string_view::npos;
+    double bonus = by_spaces && row.line.text.find('\t') != std::string_view::npos ? 0.6 : 1;
     for (const std::string_view field : std::span(row.fields).first(sample.width)) {
       if (parse_cell(unquoted(field))) {
         ++numbers;
-      } else if (!is_quoted(field)) {
-        left_over |= field.find_first_of(candidate.stronger) != std::string_view::npos;
+      } else if (!is_quoted(field) && field.find_first_of(candidate.stronger) < field.size()) {
+        bonus = by_spaces ? 0 : 0.6;
       }
     }
-    total += (left_over ? 0.6 : 1) + numbers / static_cast<double>(sample.width);
+    total += bonus + numbers / static_cast<double>(sample.width);
   }
   return total;
 }

@@ -47,7 +47,8 @@ TEST(Files, WritingThroughALinkKeepsTheLink) {
 
 TEST(Files, AMissingOrOversizedFileIsRefusedByName) {
   const ScratchFolder folder;
-  EXPECT_THAT(refusal([&] { read_file(folder.path("absent")); }), HasSubstr("absent: No such file"));
+  EXPECT_THAT(refusal([&] { read_file(folder.path("absent")); }),
+              HasSubstr("absent: No such file"));
   std::filesystem::resize_file(folder.write("huge", ""), most_unpacked_bytes + 1);
   EXPECT_THAT(refusal([&] { read_file(folder.path("huge")); }), HasSubstr("limit of 2048 MiB"));
 }
@@ -85,7 +86,8 @@ TEST(Archive, AZipComesBackWholeAndEveryCutOrChangedContentIsRefused) {
     EXPECT_THAT(refusal([&] { read_archive(zip.substr(0, size), "z.zip"); }), HasSubstr("z.zip"));
   }
   zip[zip.find("first")] = 'F';
-  EXPECT_THAT(refusal([&] { read_archive(zip, "z.zip"); }), HasSubstr("z.zip is cut short or damaged"));
+  EXPECT_THAT(refusal([&] { read_archive(zip, "z.zip"); }),
+              HasSubstr("z.zip is cut short or damaged"));
 }
 
 TEST(Archive, ATarGivesOnlyItsRegularFilesAndIsRefusedIfCutBetweenThem) {
