@@ -1,0 +1,2 @@
+hdxbar_layer(models)
+target_link_libraries(hdxbar_models PUBLIC hdxbar_hdc PRIVATE Boost::headers Eigen3::Eigen)

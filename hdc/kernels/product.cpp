@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -179,7 +180,9 @@ HWY_EXPORT(unpack_row);
 void PanelMatrix::write(std::size_t panel, std::size_t first_row, std::span<const float> values,
                         float scale) {
   std::int16_t* first = &cells_(panel, first_row * panel_columns);
-  peaks_[panel] = std::max(peaks_[panel], HWY_DYNAMIC_DISPATCH(pack)(values, scale, first));
+  const int written = HWY_DYNAMIC_DISPATCH(pack)(values, scale, first);
+  const std::atomic_ref<int> peak(peaks_[panel]);
+  for (int seen = peak; seen < written;) peak.compare_exchange_weak(seen, written);
 }
 
 void PanelMatrix::read(std::size_t panel, std::size_t first_row, std::span<float> values,

@@ -14,7 +14,7 @@ namespace hdxbar {
 inline constexpr std::size_t panel_columns = 32;
 
 /// Integer weights, kept in panels of 32 columns in the order that multiply_panel() reads them.
-/// Different panels may be written by different threads.
+/// Threads may write different pairs of rows at once.
 class PanelMatrix {
  public:
   PanelMatrix() = default;

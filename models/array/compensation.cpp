@@ -1,0 +1,66 @@
+#include "models/array/compensation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace hdxbar {
+namespace {
+
+/// Far above the number of any query, so that calibration has noise of its own.
+constexpr std::uint64_t first_probe_number = std::uint64_t{1} << 40U;
+
+std::uint16_t gain_code(double expected, double measured) {
+  const double gain = expected > 0 && measured > 0 ? expected / measured : 1;
+  return static_cast<std::uint16_t>(std::min(std::round(gain / gain_step), 65535.0));
+}
+
+Calibration measure(const Crossbar& crossbar, Compensation compensation) {
+  const ArrayPlan& plan = crossbar.plan();
+  const Range all{0, plan.layout.columns};
+  Matrix<float> totals(plan.probes.rows(), plan.targets.panels() * panel_columns);
+  std::vector<ArrayRead> reads(totals.rows());
+  for (std::size_t probe = 0; probe < reads.size(); ++probe) {
+    reads[probe] = {.number = first_probe_number + probe,
+                    .inputs = plan.probes.row(probe).first(plan.layout.rows),
+                    .columns = {&all, 1},
+                    .totals = totals.row(probe)};
+  }
+  Calibration calibration{.reads = reads.size(), .counts = crossbar.read(reads)};
+
+  std::vector<double> measured(all.size());
+  for (const ArrayRead& read : reads) {
+    for (std::size_t c = 0; c < measured.size(); ++c) measured[c] += std::abs(read.totals[c]);
+  }
+  const std::vector<double>& expected = plan.expected_magnitudes;
+  if (compensation == Compensation::global) {
+    calibration.gains = {gain_code(std::accumulate(expected.begin(), expected.end(), 0.0),
+                                   std::accumulate(measured.begin(), measured.end(), 0.0))};
+  } else {
+    calibration.gains.resize(measured.size());
+    std::ranges::transform(expected, measured, calibration.gains.begin(), gain_code);
+  }
+  return calibration;
+}
+
+}  // namespace
+
+Calibration calibrate(const Crossbar& crossbar, const ArrayOptions& options,
+                      const RandomStream& random) {
+  if (options.compensation == Compensation::none) return {};
+  const double age_s = options.device.age_s;
+  const double device_age_s = age_since_writing(options, age_s);
+  // Calibrations follow each writing at regular intervals.
+  const double interval_s = options.calibration_interval_s;
+  const double stale_s =
+      device_age_s - std::floor(device_age_s / interval_s * (1 + 1e-12)) * interval_s;
+  // Drift over a thousandth of the devices' age is less than one step of a gain.
+  if (stale_s <= 1e-3 * (device_age_s + options.device.first_read_s)) {
+    return measure(crossbar, options.compensation);
+  }
+  // A hair later, since a read at the very time of a refresh would come before it.
+  const Crossbar earlier(crossbar.plan(), options, (age_s - stale_s) * (1 + 1e-11), random);
+  return measure(earlier, options.compensation);
+}
+
+}  // namespace hdxbar

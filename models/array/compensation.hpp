@@ -1,0 +1,31 @@
+// Drift compensation: digital gains that a chip finds by reading known inputs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "hdc/random.hpp"
+#include "models/array/crossbar.hpp"
+
+namespace hdxbar {
+
+/// A gain is an unsigned fixed-point number.
+inline constexpr std::size_t gain_bits = 16;
+inline constexpr std::size_t gain_fraction_bits = 12;
+inline constexpr double gain_step = 1.0 / (1U << gain_fraction_bits);
+
+struct Calibration {
+  std::vector<std::uint16_t> gains;  ///< None, one, or one for each column.
+  std::size_t reads = 0;
+  ReadCounts counts;
+};
+
+/// The gains in force at the age options.device.age_s, at which `crossbar` was made from `random`.
+/// They date from the last calibration, which read the plan's probes through the same devices,
+/// noise and converters as any query. A gain is the expected sum of magnitudes over the measured
+/// one; magnitudes do not cancel, however the weights are balanced.
+Calibration calibrate(const Crossbar& crossbar, const ArrayOptions& options,
+                      const RandomStream& random);
+
+}  // namespace hdxbar

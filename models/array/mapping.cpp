@@ -1,0 +1,182 @@
+#include "models/array/mapping.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "hdc/error.hpp"
+#include "hdc/parallel.hpp"
+
+namespace hdxbar {
+namespace {
+
+constexpr int analog_full_target = 8192;
+constexpr std::size_t contenders = 4;
+
+/// The magnitude at which real weights reach g_max.
+float full_weight(const Matrix<float>& weights, double clip) {
+  double square = 0;
+  float greatest = 0;
+  for (const float weight : weights.values()) {
+    square += static_cast<double>(weight) * weight;
+    greatest = std::max(greatest, std::abs(weight));
+  }
+  if (greatest == 0) return 1;
+  const double rms = std::sqrt(square / static_cast<double>(weights.values().size()));
+  return clip == 0 ? greatest : std::min(greatest, static_cast<float>(clip * rms));
+}
+
+void check_fit(const Cascade& cascade, const StorageOptions& storage, const ArrayOptions& options) {
+  const std::size_t wanted = weight_levels(storage);
+  if (wanted != 0 && wanted != cascade.levels) {
+    throw InputError(fmt::format(
+        "chip.weights asks for weights with {} levels, but the model has {}; train it with the "
+        "same chip.weights",
+        wanted, cascade.levels == 0 ? "real ones" : std::to_string(cascade.levels)));
+  }
+  if (!storage.differential && cascade.levels != 2) {
+    throw InputError("chip.differential = false needs chip.weights = binary");
+  }
+  const std::size_t tiles = divide_up(cascade.weights.columns(), options.tile_rows);
+  if (storage.partitions > tiles) {
+    throw InputError(fmt::format(
+        "chip.partitions is {}, but a stored vector spans only {} tiles; lower it, or array.rows",
+        storage.partitions, tiles));
+  }
+}
+
+/// Refuses targets that the device cannot be programmed to.
+void check_states(const ArrayPlan& plan, const DeviceOptions& device, std::string_view remedy) {
+  if (device.states != 0 && static_cast<std::size_t>(plan.full_target) >= device.states) {
+    throw InputError(
+        fmt::format("the device has only {} states (device.states); {}", device.states, remedy));
+  }
+}
+
+/// Fills the plan's targets with `target_of(copy, weight)` for each copy of the weights.
+template <class Target>
+void write_targets(ArrayPlan& plan, const Matrix<float>& weights, const Target& target_of) {
+  const ArrayLayout& layout = plan.layout;
+  PanelMatrix all(layout.rows, layout.columns);
+  parallel_for(all.panels(), [&](std::size_t panel) {
+    const Range columns = block_of(panel, panel_columns, layout.columns);
+    Matrix<float> targets(layout.rows, panel_columns);
+    for (std::size_t column = columns.begin; column < columns.end; ++column) {
+      for (std::size_t row = 0, copy = 0; row < layout.rows; ++copy) {
+        for (const float weight : weights.row(column)) {
+          targets(row++, column - columns.begin) = target_of(copy, weight);
+        }
+      }
+    }
+    all.write(panel, 0, targets.values(), 1);
+  });
+  set_targets(plan, std::move(all));
+}
+
+}  // namespace
+
+std::size_t weight_levels(const StorageOptions& storage) {
+  switch (storage.cells) {
+    case Cells::binary:
+      return 2;
+    case Cells::few_level:
+      return 2 * storage.levels - 1;
+    case Cells::bit_sliced:
+      return (std::size_t{2} << storage.slices) - 1;
+    default:
+      return 0;
+  }
+}
+
+ArrayPlan map_projection(const CosineEncoder& encoder, const Matrix<float>& features,
+                         std::size_t input_bits, const ArrayOptions& options) {
+  const PanelMatrix& base = encoder.base;
+  ArrayPlan plan{
+      .layout = lay_out(base.rows(), base.columns(), std::vector{1.0F}, true, 1, options),
+      .full_input = (1 << (input_bits - 1)) - 1,
+      .model_unit = encoder.gain};
+  set_targets(plan, base);
+  for (std::size_t panel = 0; panel < base.panels(); ++panel) {
+    plan.full_target = std::max(plan.full_target, base.peak(panel));
+  }
+  check_states(plan, options.device,
+               "the cosine encoder needs analog cells, so set hdc.encoder = id-level or "
+               "chip.encoder = software");
+
+  Matrix<std::int16_t> inputs(features.rows(), round_up(base.rows(), 2));
+  std::vector<float> standard(base.rows());
+  for (std::size_t sample = 0; sample < features.rows(); ++sample) {
+    standardise(encoder, features.row(sample), standard);
+    quantise(standard, plan.full_input, inputs.row(sample));
+  }
+  calibrate_plan(plan, inputs, 0, options);
+  return plan;
+}
+
+ArrayPlan map_search(const Cascade& cascade, const BitMatrix& queries,
+                     const StorageOptions& storage, const ArrayOptions& options) {
+  check_fit(cascade, storage, options);
+  const Matrix<float>& weights = cascade.weights;
+  ArrayPlan plan{.binary_inputs = true};
+  const auto lay_out_copies = [&](const std::vector<float>& significances, bool differential) {
+    plan.layout = lay_out(weights.columns(), weights.rows(), significances, differential,
+                          storage.partitions, options);
+  };
+
+  if (cascade.unipolar) {
+    lay_out_copies({1}, false);
+    write_targets(plan, weights, [](std::size_t /*copy*/, float weight) { return weight; });
+  } else if (!storage.differential) {
+    // The two copies count the bits that agree, and each of those is worth 2 in a dot product.
+    lay_out_copies({1, 1}, false);
+    plan.model_unit = 2;
+    write_targets(plan, weights, [](std::size_t copy, float weight) {
+      return (weight > 0) == (copy == 0) ? 1.0F : 0.0F;
+    });
+  } else if (storage.cells == Cells::bit_sliced) {
+    std::vector<float> significances(storage.slices);
+    std::ranges::generate(significances, [next = 0.5F]() mutable { return next *= 2; });
+    lay_out_copies(significances, true);
+    const float steps = 2 * significances.back() - 1;
+    plan.model_unit = 1 / steps;
+    write_targets(plan, weights, [&](std::size_t slice, float weight) {
+      const long magnitude = std::lrint(std::abs(weight) * steps);
+      return std::copysign(static_cast<float>((magnitude >> slice) & 1), weight);
+    });
+  } else {
+    lay_out_copies({1}, true);
+    const int gaps = static_cast<int>(cascade.levels) - 1;
+    const float full = cascade.levels == 0 ? full_weight(weights, storage.clip) : 1;
+    plan.full_target = analog_full_target;
+    if (cascade.levels != 0) plan.full_target = gaps % 2 == 0 ? gaps / 2 : gaps;
+    plan.model_unit = full / static_cast<double>(plan.full_target);
+    write_targets(plan, weights, [&](std::size_t /*copy*/, float weight) {
+      return std::clamp(weight / full, -1.0F, 1.0F) * static_cast<float>(plan.full_target);
+    });
+  }
+  check_states(plan, options.device, "set chip.weights = binary or bit-sliced");
+
+  Matrix<std::int16_t> inputs(queries.rows(), round_up(plan.layout.rows, 2));
+  for (std::size_t sample = 0; sample < queries.rows(); ++sample) {
+    search_inputs(plan, queries.row(sample), weights.columns(), inputs.row(sample));
+  }
+  calibrate_plan(plan, inputs, contenders, options);
+  return plan;
+}
+
+void search_inputs(const ArrayPlan& plan, std::span<const Word> query, std::size_t dimensions,
+                   std::span<std::int16_t> inputs) {
+  const bool differential = plan.layout.differential;
+  const std::span<std::int16_t> first = inputs.first(dimensions);
+  unpack_bits(query, differential ? -1 : 0, first);
+  for (std::size_t row = dimensions; row < plan.layout.rows; row += dimensions) {
+    // Further copies are slices, or in single devices the complement.
+    std::ranges::transform(first, &inputs[row], [&](std::int16_t input) {
+      return static_cast<std::int16_t>(differential ? input : 1 - input);
+    });
+  }
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,38 @@
+// How crossbars are built, read and kept in trim.
+#pragma once
+
+#include <cstddef>
+
+#include "models/device/options.hpp"
+
+namespace hdxbar {
+
+enum class Compensation { global, per_column, none };
+
+struct AdcOptions {
+  std::size_t bits = 8;
+  bool quantise = true;
+  std::size_t columns = 32;  ///< That share one converter.
+  double time_s = 4e-9;
+  double headroom = 0.1;
+  double offset_lsb = 0;
+  double gain_error = 0;
+  double noise_lsb = 0;
+};
+
+struct ArrayOptions {
+  DeviceOptions device;
+  AdcOptions adc;
+  std::size_t tile_rows = 256;
+  std::size_t tile_columns = 256;
+  double read_voltage_v = 0.2;
+  double read_time_s = 100e-9;
+  double row_gradient = 0;
+  double column_gradient = 0;
+  Compensation compensation = Compensation::global;
+  std::size_t calibration_reads = 32;
+  double calibration_interval_s = 1;
+  double refresh_interval_s = 0;  ///< 0 for never.
+};
+
+}  // namespace hdxbar

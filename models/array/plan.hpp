@@ -1,0 +1,54 @@
+// What all chips of a design share for one array: the targets, and the converters' range.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "hdc/kernels/product.hpp"
+#include "hdc/matrix.hpp"
+#include "models/array/layout.hpp"
+
+namespace hdxbar {
+
+struct ArrayPlan {
+  ArrayLayout layout;
+  PanelMatrix targets;  ///< Signed; a magnitude of `full_target` asks for g_max.
+  int full_target = 1;
+  int full_input = 1;  ///< The input code that drives a row for the whole read time.
+  bool binary_inputs = false;
+  /// The model's own units, in which it states scores and projections, per input code and target.
+  double model_unit = 1;
+
+  std::size_t set_devices = 0;  ///< Whose target is not zero.
+
+  // The rest is set by calibrate_plan().
+
+  /// The sum of input codes times targets that makes one level of a converter.
+  double level = 1;
+  float zero_code = 0;  ///< The code of no current: the middle of the range if it is signed.
+  float top_code = 0;
+  /// The inputs that a chip reads to calibrate itself, and for each column the sum over them of
+  /// the magnitude, in levels, that flawless devices would give.
+  Matrix<std::int16_t> probes;
+  std::vector<double> expected_magnitudes;
+
+  /// Conductances are held as integers, of which this many make g_max. The step is far below the
+  /// device noise, and sums on this grid are exact.
+  int grid() const {
+    constexpr int finest = 8192;
+    return full_target > finest ? finest : finest / full_target * full_target;
+  }
+};
+
+/// Sets the targets, whose shape is the layout's.
+void set_targets(ArrayPlan& plan, PanelMatrix targets);
+
+/// Chooses the converters' range with the least squared error, from rounding and clipping, on the
+/// tile sums of `inputs`, which come from training data and have rows of even length.
+/// If `contenders` is not 0, only that many columns count for each input, those with the greatest
+/// totals: a search is decided among them, and their sums are the ones that would clip.
+void calibrate_plan(ArrayPlan& plan, const Matrix<std::int16_t>& inputs, std::size_t contenders,
+                    const ArrayOptions& options);
+
+}  // namespace hdxbar

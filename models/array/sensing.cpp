@@ -1,0 +1,100 @@
+#include "models/array/sensing.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "hdc/parallel.hpp"
+#include "models/array/cells.hpp"
+
+namespace hdxbar {
+
+ArrayPlan map_bits(const BitMatrix& rows, bool stored, const ArrayOptions& options) {
+  ArrayPlan plan{
+      .layout = lay_out(rows.rows(), rows.dimensions(), std::vector{1.0F}, false, 1, options),
+      .binary_inputs = true};
+  PanelMatrix all(rows.rows(), rows.dimensions());
+  parallel_for(all.panels(), [&](std::size_t panel) {
+    const Range columns = block_of(panel, panel_columns, rows.dimensions());
+    Matrix<float> targets(rows.rows(), panel_columns);
+    for (std::size_t row = 0; row < rows.rows(); ++row) {
+      for (std::size_t column = columns.begin; column < columns.end; ++column) {
+        targets(row, column - columns.begin) = test_bit(rows.row(row), column) == stored ? 1 : 0;
+      }
+    }
+    all.write(panel, 0, targets.values(), 1);
+  });
+  set_targets(plan, std::move(all));
+  return plan;
+}
+
+SensedArray::SensedArray(const ArrayPlan& plan, const ArrayOptions& options,
+                         const SenseOptions& sense, const RandomStream& random)
+    : bits_(plan.layout.rows, plan.layout.columns),
+      charges_ac_(plan.layout.rows),
+      noise_(random.fork("sensing").fork(std::bit_cast<std::uint64_t>(options.device.age_s))) {
+  const ArrayLayout& layout = plan.layout;
+  const CellSource source(plan, options, options.device.age_s, random);
+  if (source.varies_per_read() || sense.noise > 0) doubts_.resize(layout.rows);
+
+  Matrix<float> offsets(layout.row_tiles.size(), layout.columns);
+  for (std::size_t tile = 0; tile < offsets.rows(); ++tile) {
+    random.fork("sense offset").normals(tile, offsets.row(tile));
+  }
+  const auto note_doubt = [&](std::size_t row, std::size_t column, double excess, double variance) {
+    const double sd = std::sqrt(variance + sense.noise * sense.noise);
+    // Beyond 7 standard deviations, fewer than 2 reads in 10^12 go wrong.
+    if (std::abs(excess) >= 7 * sd) return;
+    const double chance = std::erfc(std::abs(excess) / sd / std::numbers::sqrt2) / 2;
+    Doubts& doubts = doubts_[row];
+    doubts.columns.push_back(static_cast<std::uint32_t>(column));
+    doubts.hazards.push_back((doubts.hazards.empty() ? 0 : doubts.hazards.back()) -
+                             std::log1p(-chance));
+  };
+
+  std::vector<StuckCounts> stuck(divide_up(layout.rows, patch_rows));
+  parallel_for(stuck.size(), [&](std::size_t index) {
+    Patch patch;
+    std::array<double, patch_rows> totals{};
+    for (std::size_t panel = 0; panel < plan.targets.panels(); ++panel) {
+      source.draw(panel, index, patch);
+      stuck[index] += patch.stuck;
+      const Range columns = block_of(panel, panel_columns, layout.columns);
+      for (std::size_t row = patch.rows.begin; row < patch.rows.end; ++row) {
+        const std::span<const float> offset = offsets.row(layout.row_tile_of(row));
+        for (std::size_t column = columns.begin; column < columns.end; ++column) {
+          const std::size_t i = row % patch_rows * panel_columns + column - columns.begin;
+          const double excess = patch.main[i] - sense.threshold - sense.offset * offset[column];
+          set_bit(bits_.row(row), column, excess > 0);
+          totals[row % patch_rows] += patch.main[i];
+          if (varies_per_read()) {
+            note_doubt(row, column, excess, source.varies_per_read() ? patch.variances[i] : 0);
+          }
+        }
+      }
+    }
+    for (std::size_t row = patch.rows.begin; row < patch.rows.end; ++row) {
+      charges_ac_[row] = std::llround(totals[row % patch_rows] * options.device.g_max_s *
+                                      options.read_voltage_v * sense.time_s * 1e18);
+    }
+  });
+  for (const StuckCounts& counts : stuck) stuck_ += counts;
+}
+
+void SensedArray::misreads(std::size_t row, std::uint64_t query, std::uint64_t read,
+                           std::vector<std::uint32_t>& columns) const {
+  // Exponential jumps along the summed hazards hit each cell with just its own chance.
+  const Doubts& doubts = doubts_[row];
+  const RandomStream jumps = noise_.fork(query).fork(read);
+  double reached = 0;
+  auto next = doubts.hazards.begin();
+  for (std::uint64_t jump = 0; next != doubts.hazards.end(); ++jump) {
+    next = std::upper_bound(next, doubts.hazards.end(), reached - std::log(jumps.uniform(jump)));
+    if (next == doubts.hazards.end()) break;
+    columns.push_back(doubts.columns[next - doubts.hazards.begin()]);
+    reached = *next++;
+  }
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,57 @@
+// A binary array that is read one row at a time, with a sense amplifier on each column.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "hdc/matrix.hpp"
+#include "hdc/random.hpp"
+#include "models/array/plan.hpp"
+#include "models/device/population.hpp"
+
+namespace hdxbar {
+
+/// Conductances are shares of g_max.
+struct SenseOptions {
+  double threshold = 0.15;
+  double offset = 0;  ///< The standard deviation of each amplifier's own threshold.
+  double noise = 0;   ///< The standard deviation of each comparison.
+  double time_s = 4e-9;
+};
+
+/// One device for each bit of `rows`, set where the bit equals `stored`.
+ArrayPlan map_bits(const BitMatrix& rows, bool stored, const ArrayOptions& options);
+
+class SensedArray {
+ public:
+  SensedArray(const ArrayPlan& plan, const ArrayOptions& options, const SenseOptions& sense,
+              const RandomStream& random);
+
+  /// What each cell reads as, or most often reads as if there is noise on every read.
+  const BitMatrix& bits() const { return bits_; }
+  bool varies_per_read() const { return !doubts_.empty(); }
+
+  /// Appends the columns in which read number `read` of `query` differs from bits().
+  void misreads(std::size_t row, std::uint64_t query, std::uint64_t read,
+                std::vector<std::uint32_t>& columns) const;
+
+  /// Conducted by all cells of a row in one read, in attocoulombs.
+  std::uint64_t charge_ac(std::size_t row) const { return charges_ac_[row]; }
+  const StuckCounts& stuck() const { return stuck_; }
+
+ private:
+  /// The cells of one row that are near enough to their threshold to be misread.
+  struct Doubts {
+    std::vector<std::uint32_t> columns;
+    std::vector<double> hazards;  ///< The running sum of -ln(1 - p).
+  };
+
+  BitMatrix bits_;
+  std::vector<Doubts> doubts_;
+  std::vector<std::uint64_t> charges_ac_;
+  StuckCounts stuck_;
+  RandomStream noise_;
+};
+
+}  // namespace hdxbar

@@ -1,0 +1,110 @@
+#include "models/device/population.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "hdc/parallel.hpp"
+
+namespace hdxbar {
+namespace {
+
+using PatchValues = std::array<float, patch_devices>;
+
+DeviceLaw law_of(const DeviceOptions& device) {
+  constexpr double boltzmann_ev_per_k = 8.617333262e-5;
+  const double time_s = device.age_s + device.first_read_s;
+  const double flicker_band = (time_s + device.read_time_s) / (2 * device.read_time_s);
+  // Arrhenius: g(T) = g(T0) exp(Ea (1 / T0 - 1 / T) / k).
+  const double doublings_per_ev = (1 / room_temperature_k - 1 / device.temperature_k) /
+                                  boltzmann_ev_per_k * std::numbers::log2e;
+  return {
+      .programming_sd = FloatCurve(device.programming_sd),
+      .drift_mean = FloatCurve(device.drift_mean),
+      .drift_sd = FloatCurve(device.drift_sd),
+      .flicker = FloatCurve(device.flicker),
+      .read_sd = FloatCurve(device.read_sd),
+      .log2_time = static_cast<float>(std::log2(time_s / device.first_read_s)),
+      .flicker_growth = static_cast<float>(std::sqrt(std::max(0.0, std::log(flicker_band)))),
+      .log2_warming_reset = static_cast<float>(device.activation_reset_ev * doublings_per_ev),
+      .log2_warming_set = static_cast<float>(device.activation_set_ev * doublings_per_ev),
+  };
+}
+
+}  // namespace
+
+DevicePopulation::DevicePopulation(const DeviceOptions& options, const RandomStream& random,
+                                   std::uint64_t writing)
+    : options_(options),
+      law_(law_of(options)),
+      programming_(random.fork("programming").fork(writing)),
+      drift_(random.fork("drift").fork(writing)),
+      read_(random.fork("read").fork(writing).fork(std::bit_cast<std::uint64_t>(options.age_s))),
+      stuck_(random.fork("stuck")) {}
+
+void DevicePopulation::draw(std::uint64_t patch, std::span<const float> targets,
+                            std::span<float> conductances, std::span<float> variances,
+                            std::span<std::int8_t> stuck) const {
+  alignas(64) std::array<PatchValues, 3> buffers;
+  const auto normals = [&](bool wanted, const RandomStream& stream, PatchValues& buffer) {
+    const std::span<float> draws(buffer.data(), wanted ? targets.size() : 0);
+    stream.normals(patch, draws);
+    return draws;
+  };
+  const DeviceDraws draws{
+      .programming = normals(options_.programming_noise, programming_, buffers[0]),
+      .drift = normals(options_.drift && options_.age_s > 0, drift_, buffers[1]),
+      .read = normals(options_.read_noise == ReadNoise::frozen, read_, buffers[2])};
+  if (!varies_per_read()) variances = {};
+  realise_devices(law_, targets, draws, conductances, variances);
+
+  if (options_.stuck_high == 0 && options_.stuck_low == 0) return;
+  const std::span<float> lots(buffers[0].data(), targets.size());
+  stuck_.uniforms(patch, lots);
+  for (std::size_t i = 0; i < lots.size(); ++i) {
+    const bool high = lots[i] < options_.stuck_high;
+    if (!high && lots[i] <= 1 - options_.stuck_low) continue;
+    conductances[i] = high ? 1 : 0;
+    if (!variances.empty()) variances[i] = 0;
+    if (!stuck.empty()) stuck[i] = high ? 1 : -1;
+  }
+}
+
+ConductanceStatistics sample_conductance(DeviceOptions options, double target_s,
+                                         std::size_t devices, const RandomStream& random) {
+  // One read of a device has the same distribution whether or not later reads repeat it.
+  if (options.read_noise == ReadNoise::per_read) options.read_noise = ReadNoise::frozen;
+  const DevicePopulation population(options, random);
+  const auto target = static_cast<float>(target_s / options.g_max_s);
+  PatchValues targets;
+  targets.fill(target);
+
+  struct Sums {
+    double error = 0;
+    double square = 0;
+  };
+  std::vector<Sums> patches(divide_up(devices, patch_devices));
+  parallel_for(patches.size(), [&](std::size_t patch) {
+    PatchValues conductances;
+    population.draw(patch, targets, conductances, {});
+    Sums sums;
+    for (const double conductance : conductances) {
+      sums.error += conductance - target;
+      sums.square += (conductance - target) * (conductance - target);
+    }
+    patches[patch] = sums;
+  });
+  const auto count = static_cast<double>(patches.size() * patch_devices);
+  Sums means;
+  for (const Sums& sums : patches) {
+    means.error += sums.error / count;
+    means.square += sums.square / count;
+  }
+  const double variance = std::max(0.0, means.square - means.error * means.error);
+  return {target_s + means.error * options.g_max_s, std::sqrt(variance) * options.g_max_s};
+}
+
+}  // namespace hdxbar

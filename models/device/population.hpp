@@ -1,0 +1,61 @@
+// The devices of one array of one chip, drawn in patches that are addressed by number.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "hdc/random.hpp"
+#include "models/device/options.hpp"
+#include "models/kernels/device.hpp"
+
+namespace hdxbar {
+
+inline constexpr std::size_t patch_devices = 1024;
+
+struct StuckCounts {
+  std::uint64_t high = 0;
+  std::uint64_t low = 0;
+
+  StuckCounts& operator+=(const StuckCounts& other) {
+    high += other.high;
+    low += other.low;
+    return *this;
+  }
+};
+
+/// All conductances are shares of g_max. Each effect has its own random stream, so switching one
+/// leaves the draws of the others as they were.
+class DevicePopulation {
+ public:
+  /// `writing` counts how often the devices were programmed before. Stuck devices stay stuck.
+  DevicePopulation(const DeviceOptions& options, const RandomStream& random,
+                   std::uint64_t writing = 0);
+
+  bool varies_per_read() const { return options_.read_noise == ReadNoise::per_read; }
+
+  /// The conductances of the first devices of a patch, a multiple of 16 in number.
+  /// With per-read noise they are means, and `variances` gets the variance of a read.
+  /// Stuck devices are marked in `stuck` with 1 (high) or -1 (low), if it is not empty.
+  void draw(std::uint64_t patch, std::span<const float> targets, std::span<float> conductances,
+            std::span<float> variances, std::span<std::int8_t> stuck = {}) const;
+
+ private:
+  DeviceOptions options_;
+  DeviceLaw law_;
+  RandomStream programming_;
+  RandomStream drift_;
+  RandomStream read_;
+  RandomStream stuck_;
+};
+
+struct ConductanceStatistics {
+  double mean_s = 0;
+  double sd_s = 0;
+};
+
+/// Of one read of each of about `devices` devices, all programmed to `target_s`.
+ConductanceStatistics sample_conductance(DeviceOptions options, double target_s,
+                                         std::size_t devices, const RandomStream& random);
+
+}  // namespace hdxbar

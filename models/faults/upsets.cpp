@@ -1,0 +1,130 @@
+#include "models/faults/upsets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+namespace hdxbar {
+namespace {
+
+std::pair<StateId, std::size_t> place_of(const Strike& strike) {
+  return {strike.target, strike.word};
+}
+
+std::span<const Strike> all_of(const Scars& scars) {
+  return scars ? std::span(*scars) : std::span<const Strike>();
+}
+
+bool spoils(const Strike& strike, Live live) {
+  if (strike.cycle >= live.read) return false;
+  if (strike.kind == StrikeKind::permanent) return true;
+  return strike.cycle >= live.written &&
+         (strike.kind == StrikeKind::flip || strike.cycle >= live.last_read);
+}
+
+}  // namespace
+
+StrikeProcess::StrikeProcess(const StrikeSampler& sampler, double per_cycle,
+                             const RandomStream& random)
+    : sampler_(&sampler), per_cycle_(per_cycle), random_(random) {
+  wait();
+}
+
+void StrikeProcess::wait() { time_ -= std::log(random_.uniform(drawn_)) / per_cycle_; }
+
+std::optional<Strike> StrikeProcess::next(double until) {
+  if (time_ >= until) return std::nullopt;
+  Strike strike = sampler_->draw(random_.fork(drawn_++));
+  strike.cycle = static_cast<Cycle>(time_);
+  wait();
+  return strike;
+}
+
+Upsets::Upsets(const StateTable& state, Scars scars, std::optional<StrikeProcess> passing)
+    : state_(&state), scars_(std::move(scars)), passing_(passing) {}
+
+Upsets Upsets::again(std::optional<StrikeProcess> passing) const {
+  Upsets next(*state_, scars_, passing);
+  for (Strike strike : own_) {
+    const State& state = (*state_)[strike.target];
+    strike.cycle = long_ago;
+    if (outlasts_query(strike, state) && !caught_at_once(strike, state)) next.add(strike);
+  }
+  return next;
+}
+
+void Upsets::add(const Strike& strike) {
+  wants_retry = wants_retry || caught_at_once(strike, (*state_)[strike.target]);
+  own_.insert(std::ranges::upper_bound(own_, place_of(strike), {}, place_of), strike);
+}
+
+void Upsets::advance(Cycle now) {
+  while (passing_) {
+    const std::optional<Strike> strike = passing_->next(static_cast<double>(now));
+    if (!strike) return;
+    if (!outlasts_query(*strike, (*state_)[strike->target])) add(*strike);
+  }
+}
+
+std::vector<Strike> Upsets::on(StateId target) const {
+  std::vector<Strike> found;
+  for (const std::span<const Strike> strikes : {all_of(scars_), std::span(own_)}) {
+    const auto range = std::ranges::equal_range(strikes, target, {}, &Strike::target);
+    found.insert(found.end(), range.begin(), range.end());
+  }
+  return found;
+}
+
+std::vector<std::uint32_t> Upsets::words(StateId target) const {
+  std::vector<std::uint32_t> found;
+  for (const Strike& strike : on(target)) found.push_back(strike.word);
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
+std::uint64_t Upsets::read_struck(StateId target, std::size_t word, std::uint64_t value,
+                                  Live live) {
+  const State& state = (*state_)[target];
+  StoredWord flipped{};
+  StoredWord held{};
+  StoredWord held_high{};
+  for (const std::span<const Strike> strikes : {all_of(scars_), std::span<const Strike>(own_)}) {
+    for (const Strike& strike :
+         std::ranges::equal_range(strikes, std::pair{target, word}, {}, place_of)) {
+      if (!spoils(strike, live)) continue;
+      const StoredWord mask = footprint(strike, state);
+      for (std::size_t part = 0; part < mask.size(); ++part) {
+        if (strike.kind != StrikeKind::permanent) {
+          flipped[part] ^= mask[part];
+        } else {
+          held[part] |= mask[part];
+          held_high[part] |= strike.detail % 2 * mask[part];
+        }
+      }
+    }
+  }
+  if (flipped == StoredWord{} && held == StoredWord{}) return value;
+
+  const std::uint64_t data_mask = (std::uint64_t{1} << state.width) - 1;
+  StoredWord stored = protect(state.protection, value & data_mask);
+  for (std::size_t part = 0; part < stored.size(); ++part) {
+    stored[part] = ((stored[part] ^ flipped[part]) & ~held[part]) | held_high[part];
+  }
+  const Recovered recovered = recover(state.protection, state.width, stored);
+  if (recovered.detected) {
+    (state.protection == Protection::parity ? wants_retry : uncorrectable) = true;
+  }
+  return (value & ~data_mask) | recovered.value;
+}
+
+double Upsets::read_number(StateId target, std::size_t word, double value, double step, double zero,
+                           Live live) {
+  if (empty()) return value;
+  const auto code = static_cast<std::uint64_t>(std::llround(value / step + zero));
+  const auto change = static_cast<std::int64_t>(read_struck(target, word, code, live) - code);
+  return value + static_cast<double>(change) * step;
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,87 @@
+// The upsets that one query meets, and what they do to the words that it reads.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "hdc/random.hpp"
+#include "models/faults/state.hpp"
+#include "models/faults/strike.hpp"
+
+namespace hdxbar {
+
+/// A value is open to strikes in the cycles from `written` up to, but without, `read`.
+struct Live {
+  Cycle written = long_ago;
+  Cycle read = 0;
+  Cycle last_read = long_ago;  ///< Which used up any earlier transient.
+};
+
+/// Strikes that arrive at random at a constant rate, in the order of their cycles.
+class StrikeProcess {
+ public:
+  StrikeProcess(const StrikeSampler& sampler, double per_cycle, const RandomStream& random);
+
+  /// The next strike, if it comes before the time `until`.
+  std::optional<Strike> next(double until);
+
+ private:
+  void wait();
+
+  const StrikeSampler* sampler_;
+  double per_cycle_;
+  RandomStream random_;
+  std::uint64_t drawn_ = 0;
+  double time_ = 0;
+};
+
+/// Strikes that earlier queries left, in the order of target and word.
+using Scars = std::shared_ptr<const std::vector<Strike>>;
+
+class Upsets {
+ public:
+  Upsets() = default;
+  /// The table must outlive the upsets. Of the strikes that `passing` gives as the query goes on,
+  /// those count that would not outlast it.
+  explicit Upsets(const StateTable& state, Scars scars = {},
+                  std::optional<StrikeProcess> passing = {});
+
+  /// What a further attempt at the same query starts from.
+  Upsets again(std::optional<StrikeProcess> passing) const;
+
+  void add(const Strike& strike);
+  /// Lets the query's time run on to `now`.
+  void advance(Cycle now);
+
+  bool empty() const { return own_.empty() && (!scars_ || scars_->empty()); }
+  /// The strikes that fell during this query, in the order of target and word.
+  const std::vector<Strike>& own() const { return own_; }
+  /// All strikes on one target, and the words that they fell on, each once.
+  std::vector<Strike> on(StateId target) const;
+  std::vector<std::uint32_t> words(StateId target) const;
+
+  /// What a read of a word returns, if `value` was written to it.
+  std::uint64_t read(StateId target, std::size_t word, std::uint64_t value, Live live) {
+    return empty() ? value : read_struck(target, word, value, live);
+  }
+  /// The same for a number that the word holds as round(value / step + zero).
+  double read_number(StateId target, std::size_t word, double value, double step, double zero,
+                     Live live);
+
+  /// Set when a parity check fails, which calls for another attempt.
+  bool wants_retry = false;
+  /// Set when a code sees an error that it cannot correct.
+  bool uncorrectable = false;
+
+ private:
+  std::uint64_t read_struck(StateId target, std::size_t word, std::uint64_t value, Live live);
+
+  const StateTable* state_ = nullptr;
+  Scars scars_;
+  std::optional<StrikeProcess> passing_;
+  std::vector<Strike> own_;
+};
+
+}  // namespace hdxbar

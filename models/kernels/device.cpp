@@ -1,0 +1,146 @@
+#include "models/kernels/device.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "models/kernels/device.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+#include "hdc/kernels/math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hdxbar::HWY_NAMESPACE {
+
+HWY_INLINE Floats load(std::span<const float> values, std::size_t i) {
+  return hn::LoadU(FloatTag(), &values[i]);
+}
+
+HWY_INLINE void store(Floats value, std::span<float> values, std::size_t i) {
+  hn::StoreU(value, FloatTag(), &values[i]);
+}
+
+HWY_INLINE Floats floored_log2(Floats x) { return log2(hn::Max(x, splat(1e-7F))); }
+
+HWY_INLINE Floats evaluate(const FloatCurve& curve, Floats x, Floats log2_x) {
+  const auto above = [&]() HWY_ATTR {
+    return polynomial(x, curve.poly[0], curve.poly[1], curve.poly[2], curve.poly[3]);
+  };
+  if (curve.knee <= 0) return above();
+  Floats below = hn::MulAdd(splat(curve.log2), log2_x, splat(curve.offset));
+  if (curve.factor != 0) {
+    below = hn::MulAdd(splat(curve.factor), exp2(splat(curve.power) * log2_x), below);
+  }
+  below = hn::Min(hn::Max(below, splat(curve.least)), splat(curve.most));
+  return curve.knee > 1e3F ? below : hn::IfThenElse(x < splat(curve.knee), below, above());
+}
+
+HWY_INLINE Floats evaluate(const FloatCurve& curve, Floats x) {
+  return evaluate(curve, x, curve.knee > 0 ? floored_log2(x) : x);
+}
+
+/// What follows from a device's target alone.
+struct Aim {
+  Floats target, programming_sd, drift_mean, drift_sd, log2_warming, read_sd;
+};
+
+HWY_INLINE Aim aim_at(const DeviceLaw& law, Floats target, bool drifts) {
+  const Floats log2_target = drifts ? floored_log2(target) : target;
+  return {target,
+          evaluate(law.programming_sd, target),
+          drifts ? evaluate(law.drift_mean, target, log2_target) : target,
+          drifts ? evaluate(law.drift_sd, target, log2_target) : target,
+          polynomial(target, law.log2_warming_reset, law.log2_warming_set - law.log2_warming_reset),
+          evaluate(law.read_sd, target)};
+}
+
+/// g_prog = max(0, target + sigma N)
+HWY_INLINE Floats programmed(const Aim& aim, Floats draw) {
+  return hn::Max(splat(0), hn::MulAdd(aim.programming_sd, draw, aim.target));
+}
+
+/// log2 of (t / t0)^-nu, for nu = |mean + sd N|
+HWY_INLINE Floats log2_drift(const DeviceLaw& law, const Aim& aim, Floats draw) {
+  return hn::Abs(hn::MulAdd(aim.drift_sd, draw, aim.drift_mean)) * splat(-law.log2_time);
+}
+
+/// sigma = g Q(g_prog) sqrt(ln((t + t_read) / (2 t_read))), with the additive part in quadrature
+HWY_INLINE Floats read_sd(const DeviceLaw& law, const Aim& aim, Floats g_prog, Floats g) {
+  const Floats flicker = g * evaluate(law.flicker, g_prog) * splat(law.flicker_growth);
+  if (hn::AllTrue(FloatTag(), aim.read_sd == splat(0))) return hn::Abs(flicker);
+  return hn::Sqrt(hn::MulAdd(flicker, flicker, aim.read_sd * aim.read_sd));
+}
+
+/// The mean and variance of max(0, mean + sd N), for a mean that is not negative.
+HWY_INLINE void clip_moments(Floats& mean, Floats sd, Floats& variance) {
+  const Floats z = hn::Min(mean / hn::Max(sd, splat(1e-20F)), splat(8));
+  const Floats density =
+      exp2(z * z * splat(-std::numbers::log2e_v<float> / 2)) * splat(0.39894228F);
+  // The normal tail, by Abramowitz and Stegun 26.2.17.
+  const Floats t = splat(1) / polynomial(z, 1.0F, 0.2316419F);
+  const Floats tail =
+      density * t * polynomial(t, 0.31938153F, -0.35656378F, 1.7814779F, -1.821256F, 1.3302744F);
+  const Floats lift = hn::NegMulAdd(z, tail, density);
+  mean = hn::MulAdd(sd, lift, mean);
+  variance = sd * sd * hn::NegMulAdd(lift, z + lift, splat(1) - tail);
+}
+
+void realise(const DeviceLaw& shared_law, std::span<const float> targets, const DeviceDraws& draws,
+             std::span<float> conductances, std::span<float> variances) {
+  const DeviceLaw law = shared_law;  // A copy cannot be aliased by the stores.
+  const bool drifts = !draws.drift.empty();
+  const bool ages = drifts || law.log2_warming_reset != 0 || law.log2_warming_set != 0;
+  // Half of the devices in differential pairs are left at zero.
+  const Aim reset = aim_at(law, splat(0), drifts);
+  for (std::size_t i = 0; i < targets.size(); i += float_lanes) {
+    const Floats target = load(targets, i);
+    const Aim aim =
+        hn::AllTrue(FloatTag(), target == splat(0)) ? reset : aim_at(law, target, drifts);
+    const Floats g_prog =
+        draws.programming.empty() ? target : programmed(aim, load(draws.programming, i));
+    Floats g = g_prog;
+    if (ages) {
+      const Floats drift = drifts ? log2_drift(law, aim, load(draws.drift, i)) : splat(0);
+      g = g * exp2(drift + aim.log2_warming);
+    }
+    if (!draws.read.empty()) {
+      g = hn::Max(splat(0), hn::MulAdd(read_sd(law, aim, g_prog, g), load(draws.read, i), g));
+    } else if (!variances.empty()) {
+      Floats variance = splat(0);
+      clip_moments(g, read_sd(law, aim, g_prog, g), variance);
+      store(variance, variances, i);
+    }
+    store(g, conductances, i);
+  }
+}
+
+}  // namespace hdxbar::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hdxbar {
+
+HWY_EXPORT(realise);
+
+FloatCurve::FloatCurve(const Curve& curve)
+    : poly(),
+      knee(static_cast<float>(curve.knee)),
+      offset(static_cast<float>(curve.offset / curve.divisor)),
+      log2(static_cast<float>(curve.log * std::numbers::ln2 / curve.divisor)),
+      factor(static_cast<float>(curve.factor / curve.divisor)),
+      power(static_cast<float>(curve.power)),
+      least(static_cast<float>(curve.least / curve.divisor)),
+      most(static_cast<float>(curve.most / curve.divisor)) {
+  std::ranges::transform(curve.poly, poly.begin(),
+                         [&](double term) { return static_cast<float>(term / curve.divisor); });
+}
+
+void realise_devices(const DeviceLaw& law, std::span<const float> targets, const DeviceDraws& draws,
+                     std::span<float> conductances, std::span<float> variances) {
+  HWY_DYNAMIC_DISPATCH(realise)(law, targets, draws, conductances, variances);
+}
+
+}  // namespace hdxbar
+#endif
