@@ -13,3 +13,9 @@ pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(Icu REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(Matio REQUIRED IMPORTED_TARGET matio)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+
+# A client must name the language standard that SystemC's library was built for. The library
+# carries that in the name of a symbol.
+find_library(HDXBAR_SYSTEMC_LIBRARY systemc HINTS ${SystemC_LIBRARY_DIRS} REQUIRED)
+file(STRINGS ${HDXBAR_SYSTEMC_LIBRARY} symbol REGEX "sc_api_version.*cxx[0-9]+L" LIMIT_COUNT 1)
+string(REGEX REPLACE ".*cxx([0-9]+L).*" "\\1" HDXBAR_SYSTEMC_STANDARD "${symbol}")

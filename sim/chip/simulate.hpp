@@ -1,0 +1,75 @@
+// One chip, simulated from its programming to its last answer. This header is free of SystemC.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hdc/progress.hpp"
+#include "hdc/random.hpp"
+#include "models/faults/strike.hpp"
+#include "sim/chip/plan.hpp"
+#include "sim/chip/query.hpp"
+#include "sim/chip/record.hpp"
+
+namespace hdxbar {
+
+/// A sample meets the same noise however often it is asked. Strikes reach only their own request.
+struct Request {
+  std::size_t sample = 0;
+  std::vector<Strike> strikes;
+};
+
+/// The first `count` samples, without strikes.
+std::vector<Request> each_sample(std::size_t count);
+
+/// How fast a design runs, which sets the rate of upsets in each cycle and the queries between
+/// scrubs. Both are 0 for a run without random upsets and scrubs.
+struct Pace {
+  double query_cycles = 0;
+  double interval_s = 0;
+};
+
+struct ChipJob {
+  const Samples* samples = nullptr;
+  const BitMatrix* encoded = nullptr;  ///< Of the samples; needed if the chip has no encoder.
+  std::vector<Request> requests;
+  std::uint64_t first_number = 0;  ///< Sample i meets the noise of query number first_number + i.
+  Timing timing = Timing::transaction;
+  Pace pace;
+  bool keep_queries = false;  ///< They are always kept if the search is left to software.
+  std::string vcd;            ///< A waveform file, which needs the cycle level.
+  bool whole_vectors = false;
+  Progress progress = no_progress;
+};
+
+struct Answer {
+  Label label = no_answer;
+  Ending ending = Ending::answered;
+  Cycle latency = 0;     ///< From input to answer, over all attempts.
+  Cycle own_cycles = 0;  ///< The same without the time spent waiting for the query before.
+  std::uint32_t comparisons = 0;
+  std::uint32_t upsets = 0;
+
+  bool operator==(const Answer&) const = default;
+};
+
+struct ChipRun {
+  ChipRecord record;
+  std::vector<Answer> answers;  ///< One for each request.
+  BitMatrix queries;
+  /// The mean time from one answer to the next, while the host sends as fast as the chip takes.
+  double interval_cycles = 0;
+};
+
+/// Simulates the chip that `random` stands for.
+ChipRun simulate_chip(const ChipPlan& plan, const RandomStream& random, const ChipJob& job);
+
+/// The pace of the design on calibration samples, or zeros if it has neither upsets nor scrubs.
+Pace measure_pace(const ChipPlan& plan, const Samples& samples, const RandomStream& random);
+
+/// The time from one query to the next that leakage and upkeep are spread over.
+double query_interval_s(const ChipPlan& plan, double interval_cycles);
+
+}  // namespace hdxbar

@@ -1,0 +1,42 @@
+#include "sim/cli/command.hpp"
+#include "sim/report/files.hpp"
+#include "sim/report/json.hpp"
+#include "sim/report/text.hpp"
+#include "sim/study/run.hpp"
+
+namespace hdxbar {
+namespace {
+
+void print(const Invocation& call, const Result& result) {
+  call.out << (call.has("json") ? json_text(result) : screen_text(result));
+}
+
+}  // namespace
+
+Command run_command() {
+  return {"run",
+          "[CONFIG...] [--set KEY=VALUE]... [--explain] [--json] [--out DIR]",
+          "Train a model and run it on simulated chips, beside the software",
+          {set_option,
+           {"explain", "", "Find the accuracy that is lost to the mapping and to each effect"},
+           json_option,
+           {"out", "DIR", "Write the result and the predictions into this folder"}},
+          [](const Invocation& call) {
+            const Result result = run_study(call.settings(), call.has("explain"), call.progress);
+            if (call.has("out")) write_result(result, call.value("out"));
+            print(call, result);
+          }};
+}
+
+Command train_command() {
+  return {"train",
+          "[CONFIG...] [--set KEY=VALUE]... [--json] --model FILE",
+          "Train a model, test it in software, and save it",
+          {set_option, json_option, {"model", "FILE", "Where the model goes, as a .npz file"}},
+          [](const Invocation& call) {
+            const std::string& file = call.value("model");
+            print(call, train_study(call.settings(), file, call.progress));
+          }};
+}
+
+}  // namespace hdxbar

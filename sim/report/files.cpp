@@ -1,0 +1,32 @@
+#include "sim/report/files.hpp"
+
+#include <fmt/format.h>
+
+#include "hdc/io/csv.hpp"
+#include "hdc/io/files.hpp"
+#include "sim/report/json.hpp"
+
+namespace hdxbar {
+namespace {
+
+std::string predictions_csv(const Result& result) {
+  const auto name = [&](Label label) {
+    return label < 0 ? "" : csv_field(result.data.classes[label]);
+  };
+  std::string text = "sample,label,reference,first_chip,chips_correct\n";
+  for (std::size_t i = 0; i < result.samples.size(); ++i) {
+    text += fmt::format("{},{},{},{},{}\n", result.samples[i], name(result.labels[i]),
+                        name(result.reference_labels[i]), name(result.hardware->first_chip[i]),
+                        result.hardware->chips_correct[i]);
+  }
+  return text;
+}
+
+}  // namespace
+
+void write_result(const Result& result, const std::filesystem::path& folder) {
+  write_file(folder / "predictions.csv", predictions_csv(result));
+  write_file(folder / "result.json", json_text(result));
+}
+
+}  // namespace hdxbar

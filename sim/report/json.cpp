@@ -1,0 +1,194 @@
+#include "sim/report/json.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/json.hpp>
+#include <cmath>
+
+namespace hdxbar {
+namespace {
+
+namespace json = boost::json;
+
+json::object by_name(const std::vector<std::pair<std::string, double>>& parts) {
+  json::object object;
+  for (const auto& [name, value] : parts) object[name] = value;
+  return object;
+}
+
+json::object bill_json(const Bill& bill) {
+  json::array lines;
+  for (const CostLine& line : bill) {
+    lines.push_back(json::object{{"component", line.component},
+                                 {"item", line.item},
+                                 {"count", line.count},
+                                 {"unit_price", line.price.value},
+                                 {"amount", line.amount},
+                                 {"provenance", name_of(line.price.provenance, provenance_names)},
+                                 {"source", line.price.source}});
+  }
+  return {{"total", total_of(bill)},
+          {"parts", by_name(parts_of(bill))},
+          {"unverified_share", unverified_share(bill)},
+          {"lines", std::move(lines)}};
+}
+
+json::object upkeep_json(const Upkeep& upkeep) {
+  return {{"energy_j", upkeep.energy_j}, {"time_s", upkeep.time_s}};
+}
+
+json::object hardware_json(const HardwareSummary& hardware) {
+  const Latency& latency = hardware.latency;
+  json::value accuracy = to_json(hardware.accuracy);
+  accuracy.as_object()["interval_over"] = hardware.chip_accuracies.size() > 1 ? "chips" : "queries";
+  accuracy.as_object()["chips"] = json::value_from(hardware.chip_accuracies);
+  json::object object{{"accuracy", std::move(accuracy)},
+                      {"agreement", hardware.agreement},
+                      {"comparisons_per_query", hardware.comparisons_per_query},
+                      {"latency_s", json::object{{"mean", latency.mean_s},
+                                                 {"median", latency.median_s},
+                                                 {"p99", latency.p99_s},
+                                                 {"worst", latency.worst_s},
+                                                 {"stall", latency.stall_s}}},
+                      {"utilisation", by_name(hardware.utilisation)},
+                      {"limiting_block", hardware.limiting_block}};
+  const json::value costs = to_json(hardware.costs);
+  object.insert(costs.as_object().begin(), costs.as_object().end());
+  object.insert({{"programming", upkeep_json(hardware.programming)},
+                 {"calibration", upkeep_json(hardware.calibration)},
+                 {"scrubbing", upkeep_json(hardware.scrubbing)},
+                 {"availability", hardware.availability},
+                 {"devices", hardware.devices},
+                 {"state_bits", hardware.state_bits},
+                 {"age_extrapolated", hardware.extrapolated},
+                 {"counts", json::object{{"conversions", hardware.conversions},
+                                         {"clipped_conversions", hardware.clipped},
+                                         {"saturated_counters", hardware.saturated},
+                                         {"stuck_high", hardware.stuck.high},
+                                         {"stuck_low", hardware.stuck.low},
+                                         {"upsets", hardware.upsets},
+                                         {"retried", hardware.retried},
+                                         {"errors", hardware.errors},
+                                         {"timeouts", hardware.timeouts}}}});
+  return object;
+}
+
+json::object explanation_json(const Explanation& explanation) {
+  json::object effects;
+  for (const EffectLoss& loss : explanation.effects) {
+    effects[loss.effect] = {{"alone", to_json(loss.alone)}, {"left_out", to_json(loss.left_out)}};
+  }
+  return {{"mapping", to_json(explanation.mapping)}, {"effects", std::move(effects)}};
+}
+
+void write(const json::value& value, std::size_t indent, std::string& out) {
+  if (value.is_double()) {
+    out += std::isfinite(value.get_double()) ? fmt::format("{}", value.get_double()) : "null";
+    return;
+  }
+  if (value.is_primitive()) {
+    out += json::serialize(value);
+    return;
+  }
+  const bool list = value.is_array();
+  const bool one_line = list ? std::ranges::all_of(value.get_array(), &json::value::is_primitive)
+                             : value.get_object().empty();
+  bool first = true;
+  const auto next = [&] {
+    if (!std::exchange(first, false)) out += one_line ? ", " : ",";
+    if (!one_line) out += '\n' + std::string(indent + 2, ' ');
+  };
+  out += list ? '[' : '{';
+  if (list) {
+    for (const json::value& element : value.get_array()) {
+      next();
+      write(element, indent + 2, out);
+    }
+  } else {
+    for (const auto& entry : value.get_object()) {
+      next();
+      out += json::serialize(entry.key()) + ": ";
+      write(entry.value(), indent + 2, out);
+    }
+  }
+  if (!one_line) out += '\n' + std::string(indent, ' ');
+  out += list ? ']' : '}';
+}
+
+}  // namespace
+
+json::object json_header() {
+  return {{"format_version", result_format_version}, {"hdxbar_version", HDXBAR_VERSION}};
+}
+
+json::value to_json(const Interval& interval) {
+  return {{"mean", interval.mean}, {"low", interval.low}, {"high", interval.high}};
+}
+
+json::value to_json(const Costs& costs) {
+  return {{"throughput_hz", costs.throughput_hz},
+          {"energy_j", bill_json(costs.energy_j)},
+          {"area_m2", total_of(costs.area_m2)},
+          {"area_breakdown_m2", bill_json(costs.area_m2)}};
+}
+
+json::value to_json(const Settings& settings) {
+  Settings copy = settings;
+  const SettingTable table = table_of(copy);
+  json::object object;
+  for (const Setting& setting : table.settings()) {
+    std::visit([&](const auto& value) { object[setting.key] = value; }, setting.value());
+  }
+  return object;
+}
+
+json::value to_json(const Result& result) {
+  const DataSummary& data = result.data;
+  const ReferenceSummary& reference = result.reference;
+  const HostSummary& host = result.host;
+  json::object object = json_header();
+  object["data"] = {{"name", data.name},
+                    {"train_samples", data.train_samples},
+                    {"test_samples", data.test_samples},
+                    {"classes", data.classes.size()},
+                    {"queries", data.queries},
+                    {"missing_filled", data.missing_filled}};
+  object["reference"] = {{"accuracy", reference.accuracy.mean},
+                         {"accuracy_interval", to_json(reference.accuracy)},
+                         {"top5_accuracy", reference.top5_accuracy},
+                         {"comparisons_per_query", reference.comparisons_per_query},
+                         {"encoder", name_of(reference.encoder, encoder_names)},
+                         {"dimensions", reference.dimensions},
+                         {"nodes", reference.nodes.size()},
+                         {"stored_vectors", reference.branches.size()},
+                         {"training", to_json(reference.training)}};
+  if (result.hardware) {
+    object["hardware"] = hardware_json(*result.hardware);
+    json::value baseline = to_json(result.hardware->baseline.costs);
+    baseline.as_object()["latency_s"] = result.hardware->baseline.latency_s;
+    object["cmos"] = std::move(baseline);
+  }
+  if (result.explanation) object["explanation"] = explanation_json(*result.explanation);
+  object["notes"] = json::value_from(result.notes);
+  object["settings"] = to_json(result.settings);
+  object["host"] = {{"load_s", host.load_s},
+                    {"train_s", host.train_s},
+                    {"reference_query_s", host.reference_query_s},
+                    {"plan_s", host.plan_s},
+                    {"chips_s", host.chips_s},
+                    {"total_s", host.total_s},
+                    {"threads", host.threads},
+                    {"peak_memory_bytes", host.peak_memory_bytes}};
+  return object;
+}
+
+std::string json_text(const json::value& value) {
+  std::string out;
+  write(value, 0, out);
+  return out + '\n';
+}
+
+std::string json_text(const Result& result) { return json_text(to_json(result)); }
+
+}  // namespace hdxbar

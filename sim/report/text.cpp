@@ -1,0 +1,154 @@
+#include "sim/report/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace hdxbar {
+namespace {
+
+std::string spaced(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
+std::string row(std::string_view label, std::string_view text) {
+  return fmt::format("{:<12}{}\n", label, text);
+}
+
+std::string seconds(double time_s) { return format_quantity(time_s, Unit::second); }
+
+std::string model_text(const Result& result) {
+  const DataSummary& data = result.data;
+  const ReferenceSummary& reference = result.reference;
+  const TrainingRecord& training = reference.training;
+  const std::string search =
+      reference.nodes.size() == 1
+          ? "flat"
+          : fmt::format("{} cascade, {:.1f} comparisons a query",
+                        name_of(training.cascade, cascade_names), reference.comparisons_per_query);
+  return row("Data",
+             fmt::format(
+                 "{}: {} classes, {} training and {} test samples{}", data.name,
+                 data.classes.size(), data.train_samples, data.test_samples,
+                 data.queries < data.test_samples ? fmt::format(" ({} used)", data.queries) : "")) +
+         row("Model",
+             fmt::format("{} encoder, D = {}, {}, {}", name_of(reference.encoder, encoder_names),
+                         reference.dimensions,
+                         training.imported ? "imported" : name_of(training.trainer, trainer_names),
+                         search));
+}
+
+std::string chips_text(const Result& result) {
+  const HardwareOptions& options = result.settings.hardware;
+  std::string halves;
+  if (options.encoder == Placement::software) halves += ", encoding in software";
+  if (options.search == Placement::software) halves += ", search in software";
+  return row("Chips", fmt::format("{} of {} PCM devices, age {}, {} CMOS{}",
+                                  result.hardware->chip_accuracies.size(), result.hardware->devices,
+                                  seconds(options.array.device.age_s),
+                                  format_quantity(options.technology.node_m, Unit::metre), halves));
+}
+
+std::string accuracy_text(const HardwareSummary& hardware) {
+  const Interval& accuracy = hardware.accuracy;
+  std::string text =
+      row("Hardware",
+          fmt::format("{:.2f}% (95% interval over {}: {:.2f} to {:.2f})", 100 * accuracy.mean,
+                      hardware.chip_accuracies.size() > 1 ? "chips" : "queries", 100 * accuracy.low,
+                      100 * accuracy.high)) +
+      row("Agreement",
+          fmt::format("{:.2f}% of answers equal the software's", 100 * hardware.agreement));
+  if (hardware.upsets > 0) {
+    text += row("Upsets",
+                fmt::format("{} in all; {} queries retried, {} errors, {} time-outs",
+                            hardware.upsets, hardware.retried, hardware.errors, hardware.timeouts));
+  }
+  return text;
+}
+
+std::string costs_text(const HardwareSummary& hardware) {
+  const Costs& pcm = hardware.costs;
+  const Costs& cmos = hardware.baseline.costs;
+  const auto both = [](std::string_view label, const std::string& first,
+                       const std::string& second) {
+    return row(label, fmt::format("{:<44}{}", first, second));
+  };
+  const auto joules = [](const Costs& costs) {
+    return format_quantity(total_of(costs.energy_j), Unit::joule);
+  };
+  const auto area = [](const Costs& costs) {
+    return format_quantity(total_of(costs.area_m2), Unit::square_metre);
+  };
+  const auto rate = [](const Costs& costs) {
+    return format_quantity(costs.throughput_hz, Unit::hertz);
+  };
+  std::string text =
+      both("", "PCM chip", "All-CMOS") +
+      both("Latency",
+           fmt::format("{} (p99 {})", seconds(hardware.latency.mean_s),
+                       seconds(hardware.latency.p99_s)),
+           seconds(hardware.baseline.latency_s)) +
+      both("Throughput",
+           fmt::format("{}, set by the {}", rate(pcm), spaced(hardware.limiting_block)),
+           rate(cmos)) +
+      both("Area", area(pcm), area(cmos)) + both("Energy", joules(pcm) + " a query", joules(cmos));
+
+  auto parts = parts_of(pcm.energy_j);
+  std::ranges::stable_sort(parts, std::greater(), &std::pair<std::string, double>::second);
+  const double total = total_of(pcm.energy_j);
+  const auto part = [&](const std::string& name, double energy_j) {
+    text += fmt::format("  {:<32}{:>9}{:>7.1f}%\n", name, format_quantity(energy_j, Unit::joule),
+                        total > 0 ? 100 * energy_j / total : 0);
+  };
+  double rest_j = 0;
+  for (const auto& [name, energy_j] : parts) {
+    if (energy_j >= total / 100) {
+      part(spaced(name), energy_j);
+    } else {
+      rest_j += energy_j;
+    }
+  }
+  if (rest_j > 0) part("the rest, each below 1%", rest_j);
+  return text + fmt::format(
+                    "Recalled or assumed prices make up {:.0f}% of the energy, and {:.0f}% of the "
+                    "all-CMOS one.\n",
+                    100 * unverified_share(pcm.energy_j), 100 * unverified_share(cmos.energy_j));
+}
+
+std::string explanation_text(const Explanation& explanation) {
+  const auto points = [](const Interval& loss) {
+    return fmt::format("{:6.2f} ({:.2f} to {:.2f})", 100 * loss.mean, 100 * loss.low,
+                       100 * loss.high);
+  };
+  const auto line = [](std::string_view name, std::string_view alone, std::string_view left_out) {
+    return left_out.empty() ? fmt::format("{:<26}{}\n", name, alone)
+                            : fmt::format("{:<26}{:<28}{}\n", name, alone, left_out);
+  };
+  std::string text = line("Points lost to", "  alone", "  regained if left out") +
+                     line("  mapping", points(explanation.mapping), "");
+  for (const EffectLoss& loss : explanation.effects) {
+    text += line("  " + loss.effect, points(loss.alone), points(loss.left_out));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string notes_text(std::span<const std::string> notes) {
+  std::string text = notes.empty() ? "" : "\n";
+  for (const std::string& note : notes) text += fmt::format("Note: {}\n", note);
+  return text;
+}
+
+std::string screen_text(const Result& result) {
+  std::string text = model_text(result);
+  if (result.hardware) text += chips_text(result);
+  text += "\n" + row("Software", fmt::format("{:.2f}%", 100 * result.reference.accuracy.mean));
+  if (result.hardware)
+    text += accuracy_text(*result.hardware) + "\n" + costs_text(*result.hardware);
+  if (result.explanation) text += "\n" + explanation_text(*result.explanation);
+  return text + notes_text(result.notes);
+}
+
+}  // namespace hdxbar

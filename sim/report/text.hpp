@@ -1,0 +1,16 @@
+// Results as a screen of text.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "sim/study/result.hpp"
+
+namespace hdxbar {
+
+std::string screen_text(const Result& result);
+
+/// Each note as a paragraph.
+std::string notes_text(std::span<const std::string> notes);
+
+}  // namespace hdxbar

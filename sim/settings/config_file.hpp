@@ -1,0 +1,37 @@
+// Config files in TOML, and the presets that ship inside the program.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/settings/table.hpp"
+
+namespace hdxbar {
+
+struct Preset {
+  std::string name;
+  std::string group;    ///< Its folder in configs/.
+  std::string summary;  ///< Its first line of comment.
+  std::string_view text;
+};
+
+const std::vector<Preset>& presets();
+
+void apply_preset(const SettingTable& table, std::string_view name);
+
+/// Applies a preset, or else a file, whose keys are added to `given`. Either may first name others
+/// in a list `include`.
+void apply_config(const SettingTable& table, const std::string& config,
+                  std::set<std::string>& given);
+
+std::string write_config(std::span<const Setting* const> settings);
+
+/// The numbers under each key of an inline TOML table, such as `{ a = 1, b = [2, 3] }`.
+std::optional<std::map<std::string, std::vector<double>>> parse_number_table(std::string_view text);
+
+}  // namespace hdxbar

@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "sim/settings/config_file.hpp"
+#include "sim/settings/hardware_settings.hpp"
+
+namespace hdxbar {
+namespace {
+
+const std::array<std::pair<const char*, double Curve::*>, 8> curve_fields{
+    {{"knee", &Curve::knee},
+     {"offset", &Curve::offset},
+     {"log", &Curve::log},
+     {"factor", &Curve::factor},
+     {"power", &Curve::power},
+     {"least", &Curve::least},
+     {"most", &Curve::most},
+     {"divisor", &Curve::divisor}}};
+
+std::optional<Curve> parse_curve(std::string_view text) {
+  Curve curve;
+  if (const std::optional<double> constant = parse_quantity(text, Unit::fraction)) {
+    curve.poly[0] = *constant;
+    return *constant < 0 ? std::nullopt : std::optional(curve);
+  }
+  const auto numbers = parse_number_table(text);
+  if (!numbers) return std::nullopt;
+  bool has_lower_part = false;
+  for (const auto& [key, values] : *numbers) {
+    if (key == "poly" && values.size() <= curve.poly.size()) {
+      std::ranges::copy(values, curve.poly.begin());
+      continue;
+    }
+    const auto* field = std::ranges::find(curve_fields, key, [](const auto& f) { return f.first; });
+    if (field == curve_fields.end() || values.size() != 1) return std::nullopt;
+    curve.*field->second = values.front();
+    has_lower_part = has_lower_part || key != "divisor";
+  }
+  if (has_lower_part && !numbers->contains("knee")) {
+    if (numbers->contains("poly")) return std::nullopt;
+    curve.knee = Curve::unbounded;
+  }
+  return curve.divisor > 0 && curve.least <= curve.most ? std::optional(curve) : std::nullopt;
+}
+
+std::string format_curve(const Curve& curve) {
+  std::vector<std::string> parts;
+  for (const auto& [key, field] : curve_fields) {
+    const double value = curve.*field;
+    if (value != Curve{}.*field && value != Curve::unbounded) {
+      parts.push_back(fmt::format("{} = {}", key, value));
+    }
+  }
+  std::span<const double> terms = curve.poly;
+  while (!terms.empty() && terms.back() == 0) terms = terms.first(terms.size() - 1);
+  if (!terms.empty()) parts.push_back(fmt::format("poly = [{}]", fmt::join(terms, ", ")));
+  return parts.empty() ? "0" : fmt::format("{{ {} }}", fmt::join(parts, ", "));
+}
+
+Setting& declare_curve(SettingTable& table, const char* key, Curve& field,
+                       const char* description) {
+  return table.add({.key = key,
+                    .description = description,
+                    .accepts =
+                        "a number, or a curve such as { poly = [0.01, 0.08] } or "
+                        "{ offset = 0.02, log = -0.01, most = 0.1 }, with a knee if it has both",
+                    .parse =
+                        [&field](std::string_view text) {
+                          const std::optional<Curve> curve = parse_curve(text);
+                          field = curve.value_or(field);
+                          return curve.has_value();
+                        },
+                    .value = [&field] { return format_curve(field); }});
+}
+
+}  // namespace
+
+void declare_settings(SettingTable& table, DeviceOptions& device) {
+  table.quantity("device.age", device.age_s, Unit::second, {0, most_age_s},
+                 "Counted from the first read after programming");
+  table.quantity("device.temperature", device.temperature_k, Unit::kelvin, {200, 450},
+                 "At which the chip is read and calibrated; it is programmed at 300 K");
+  table.flag("device.programming_noise", device.programming_noise,
+             "Whether devices miss their targets");
+  table.flag("device.drift", device.drift, "Whether conductance falls with age")
+      .acts_if(device.age_s > 0, "device.age is 0");
+  table.choice("device.read_noise", device.read_noise, {"frozen", "per-read", "off"},
+               "Frozen noise is one draw for each chip and age");
+  table.quantity("device.stuck_high", device.stuck_high, Unit::fraction, {0, 1},
+                 "The share of devices that stay at g_max");
+  table.quantity("device.stuck_low", device.stuck_low, Unit::fraction, {0, 1},
+                 "The share of devices that conduct nothing");
+
+  table.text("device.source", device.source, "Where the device's figures come from");
+  table.quantity("device.g_max", device.g_max_s, Unit::siemens, {1e-9, 1e-2},
+                 "The greatest target; the noise scales with it");
+  table.integer("device.states", device.states, {0, 1024},
+                "That a device can be programmed to; 0 for a continuum");
+  table.integer("device.write_pulses", device.write_pulses, {1, 1000},
+                "SET pulses that programming one device takes");
+  table.quantity("device.first_read", device.first_read_s, Unit::second, {1e-6, 1e6},
+                 "From programming to the first read: t0 of the drift law");
+  table.quantity("device.read_time", device.read_time_s, Unit::second, {1e-12, 1},
+                 "Of the reads by which the 1/f noise was measured");
+  table.quantity("device.measured_age", device.measured_age_s, Unit::second, {0, most_age_s},
+                 "The age that the measurements reach; a result beyond it says so");
+  declare_curve(table, "device.programming_sd", device.programming_sd,
+                "The programming error as a share of g_max, by target")
+      .acts_if(device.programming_noise, "device.programming_noise is false");
+  declare_curve(table, "device.drift_mean", device.drift_mean,
+                "The mean drift exponent, by target");
+  declare_curve(table, "device.drift_sd", device.drift_sd,
+                "The standard deviation of the drift exponent, by target");
+  table.act_if("device.drift_", device.drift && device.age_s > 0, "nothing drifts");
+  const bool noisy = device.read_noise != ReadNoise::off;
+  declare_curve(table, "device.flicker", device.flicker,
+                "The strength Q of 1/f noise, by programmed conductance")
+      .acts_if(noisy, "device.read_noise is off");
+  declare_curve(table, "device.read_sd", device.read_sd,
+                "Additive read noise as a share of g_max, by target")
+      .acts_if(noisy, "device.read_noise is off");
+  table.quantity(
+      "device.activation_reset", device.activation_reset_ev, Unit::electronvolt, {0, 1},
+      "The activation energy of conduction in a reset device (recalled: 0.2 to 0.35 eV)");
+  table.quantity("device.activation_set", device.activation_set_ev, Unit::electronvolt, {0, 1},
+                 "The same at g_max, with a straight line between the two (assumed)");
+  table.act_if("device.activation", device.temperature_k != room_temperature_k,
+               "device.temperature is 300 K");
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,180 @@
+#include "sim/settings/hardware_settings.hpp"
+
+#include "sim/chip/plan.hpp"
+
+namespace hdxbar {
+namespace {
+
+constexpr Bounds<double> any_share{0, 1};
+constexpr Bounds<double> read_times{1e-12, 1e-3};
+
+/// Which parts the chip has.
+struct Parts {
+  bool projects;  ///< The cosine encoder's crossbar.
+  bool senses;    ///< The binary encoders' item memory.
+  bool searches;
+};
+
+void declare_chip(SettingTable& table, HardwareOptions& options, Parts has) {
+  table.choice("chip.encoder", options.encoder, {"crossbar", "software"},
+               "Where samples are encoded. What software does is not charged");
+  table.choice("chip.search", options.search, {"crossbar", "software"},
+               "Where queries are compared with the stored vectors");
+  StorageOptions& storage = options.storage;
+  table.choice("chip.weights", storage.cells, {"analog", "binary", "few-level", "bit-sliced"},
+               "The cells of the associative memory; the model is trained for them");
+  table
+      .integer("chip.levels", storage.levels, {2, 128},
+               "Conductance levels of a device; a pair holds twice as many weights, less one")
+      .acts_if(storage.cells == Cells::few_level, "chip.weights is not few-level");
+  table.integer("chip.slices", storage.slices, {1, 7}, "Binary pairs that make up one weight")
+      .acts_if(storage.cells == Cells::bit_sliced, "chip.weights is not bit-sliced");
+  constexpr auto no_search = "chip.search is software";
+  table
+      .quantity("chip.clip", storage.clip, Unit::none, {0, 100},
+                "Analog weights reach g_max at this many times their root mean square; 0 for the "
+                "greatest weight")
+      .acts_if(has.searches, no_search)
+      .acts_if(storage.cells == Cells::analog, "chip.weights is not analog");
+  table
+      .flag("chip.differential", storage.differential,
+            "If false, a binary model and its complement lie in two arrays of single devices. A "
+            "model with hdc.similarity = dot always has one such array")
+      .acts_if(has.searches, no_search);
+  table
+      .integer("chip.partitions", storage.partitions, {1, 100'000},
+               "Groups of the associative memory's tiles, each with its classes in another order")
+      .acts_if(has.searches, no_search)
+      .acts_if(options.array.column_gradient != 0, "array.column_gradient is 0");
+  table.quantity("chip.clock", options.clock_s, Unit::second, {1e-11, 1e-5},
+                 "The clock period, to the nearest picosecond");
+  table.flag("chip.pipelined", options.pipelined,
+             "Whether a query is encoded while the one before is searched");
+  table.integer("chip.bus_bits", options.bus_bits, {1, 1 << 20},
+                "Bits from the host in each cycle");
+  table
+      .integer("chip.lanes", options.lanes, {1, 1 << 20},
+               "Dimensions that the cosine encoder finishes in each cycle")
+      .acts_if(has.projects, "the chip has no cosine encoder");
+  table
+      .integer("chip.counter_bits", options.counter_bits, {1, 30},
+               "The width of a bundling counter, which saturates")
+      .acts_if(has.senses, "the chip has no binary encoder");
+  table.quantity("chip.query_rate", options.query_rate_hz, Unit::hertz, {0, 1e12},
+                 "Queries a second in service, which share the leakage and the upkeep; 0 for as "
+                 "many as the chip can take");
+  table
+      .integer("input.bits", options.input_bits, {2, 16},
+               "The resolution of a feature, with its sign, as a pulse width")
+      .acts_if(has.projects, "the chip has no cosine encoder");
+}
+
+void declare_array(SettingTable& table, ArrayOptions& array, Parts has) {
+  const bool converts = has.projects || has.searches;
+  constexpr auto no_converters = "the chip has no converters";
+  table.integer("array.rows", array.tile_rows, {1, 1'000'000}, "Rows in a tile");
+  table.integer("array.columns", array.tile_columns, {1, 1'000'000},
+                "Columns in a tile; a differential pair is one column");
+  table.quantity("array.read_voltage", array.read_voltage_v, Unit::volt, {1e-3, 2},
+                 "Across a cell that is read");
+  table
+      .quantity("array.read_time", array.read_time_s, Unit::second, read_times,
+                "The pulse of a full-scale input")
+      .acts_if(converts, no_converters);
+  table.quantity("array.row_gradient", array.row_gradient, Unit::fraction, {-0.9, 0.9},
+                 "How far conductance is above its mean in an array's last row, and below it in "
+                 "the first");
+  table.quantity("array.column_gradient", array.column_gradient, Unit::fraction, {-0.9, 0.9},
+                 "The same, from an array's first column to its last");
+  table
+      .choice("array.drift_compensation", array.compensation, {"global", "per-column", "none"},
+              "Digital gains, found by reading known inputs: one for each array, or each column")
+      .acts_if(converts, no_converters);
+  table.integer("array.calibration_reads", array.calibration_reads, {1, most_calibration_samples},
+                "The training samples that a calibration reads");
+  table.quantity("array.calibration_interval", array.calibration_interval_s, Unit::second,
+                 {1e-6, most_age_s}, "From one calibration to the next");
+  table.act_if("array.calibration", converts && array.compensation != Compensation::none,
+               "nothing is calibrated");
+  table.quantity("array.refresh_interval", array.refresh_interval_s, Unit::second, {0, most_age_s},
+                 "From one programming of all devices to the next; 0 for never");
+
+  AdcOptions& adc = array.adc;
+  table.integer("adc.bits", adc.bits, {1, 16}, "The resolution of a converter");
+  table.flag("adc.quantise", adc.quantise,
+             "If false, converters neither round nor clip, and adc.bits sets only their cost");
+  table.integer("adc.columns", adc.columns, {1, 1'000'000},
+                "Columns of a tile that share one converter");
+  table.quantity("adc.time", adc.time_s, Unit::second, read_times, "Of one conversion");
+  table
+      .quantity("adc.headroom", adc.headroom, Unit::fraction, {-0.99, 100},
+                "Added to the range that has the least error on the training data")
+      .acts_if(adc.quantise, "adc.quantise is false");
+  table.quantity("adc.offset", adc.offset_lsb, Unit::none, {0, 1000},
+                 "The standard deviation of a converter's offset, in steps");
+  table.quantity("adc.gain_error", adc.gain_error, Unit::fraction, any_share,
+                 "The standard deviation of a converter's gain");
+  table.quantity("adc.noise", adc.noise_lsb, Unit::none, {0, 1000},
+                 "The standard deviation of the noise in each conversion, in steps");
+  table.act_if("adc.", converts, no_converters);
+}
+
+void declare_sense(SettingTable& table, SenseOptions& sense, Parts has) {
+  table.quantity("sense.threshold", sense.threshold, Unit::fraction, {1e-3, 0.999},
+                 "The share of g_max above which a cell reads as 1");
+  table.quantity("sense.offset", sense.offset, Unit::fraction, any_share,
+                 "The standard deviation of an amplifier's threshold, as a share of g_max");
+  table.quantity("sense.noise", sense.noise, Unit::fraction, any_share,
+                 "The standard deviation of the noise in each comparison, as a share of g_max");
+  table.quantity("sense.time", sense.time_s, Unit::second, read_times, "Of one read of a row");
+  table.act_if("sense.", has.senses, "the chip has no binary encoder");
+}
+
+void declare_faults(SettingTable& table, FaultOptions& faults, HardeningOptions& hardening) {
+  table.quantity("faults.upsets_per_query", faults.upsets_per_query, Unit::none, {0, 10'000},
+                 "The mean number of upsets during one query, for accelerated tests");
+  table.text("faults.targets", faults.targets,
+             "The registers or blocks that upsets strike, such as 'encoder, controller.node'");
+  table.choice("faults.cells", faults.cells, {"immune", "write-driver", "flip"},
+               "Whether upsets reach PCM cells: through a struck write driver, or directly as a "
+               "stress test");
+  table.quantity("faults.multi_bit", faults.multi_bit, Unit::fraction, any_share,
+                 "The share of upsets that flip adjacent bits");
+  table.integer("faults.multi_bit_size", faults.multi_bit_size, {2, 32}, "How many they flip")
+      .acts_if(faults.multi_bit > 0, "faults.multi_bit is 0");
+  table.quantity("faults.transient", faults.transient, Unit::fraction, any_share,
+                 "The share of upsets that spoil only one read");
+  table.quantity("faults.permanent", faults.permanent, Unit::fraction, any_share,
+                 "The share of upsets that leave a bit stuck");
+  table.text("hardening.triplicate", hardening.triplicate,
+             "The registers or blocks that are kept three times and voted on");
+  table.text("hardening.parity", hardening.parity,
+             "Those with a parity bit on each word; a query that fails the check is tried again");
+  table.text("hardening.secded", hardening.secded,
+             "Those with a code that corrects one error in a word and detects two");
+  table.quantity("hardening.scrub_interval", hardening.scrub_interval_s, Unit::second,
+                 {0, most_age_s},
+                 "From one rewriting of all tables and gains to the next; 0 for never");
+}
+
+}  // namespace
+
+void declare_settings(SettingTable& table, HardwareOptions& options, const ModelOptions& model) {
+  const bool encodes = options.encoder == Placement::crossbar;
+  const bool undecided = model.encoder == EncoderKind::automatic;
+  const bool cosine = model.encoder == EncoderKind::cosine;
+  const Parts has{.projects = encodes && (undecided || cosine),
+                  .senses = encodes && !cosine,
+                  .searches = options.search == Placement::crossbar};
+  declare_chip(table, options, has);
+  declare_array(table, options.array, has);
+  declare_sense(table, options.sense, has);
+  declare_settings(table, options.array.device);
+  for (const char* section : {"array.", "device."}) {
+    table.act_if(section, encodes || has.searches,
+                 "chip.encoder and chip.search are both software");
+  }
+  declare_faults(table, options.faults, options.hardening);
+}
+
+}  // namespace hdxbar

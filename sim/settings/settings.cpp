@@ -1,0 +1,146 @@
+#include "sim/settings/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "hdc/error.hpp"
+#include "sim/settings/config_file.hpp"
+#include "sim/settings/data_settings.hpp"
+#include "sim/settings/hardware_settings.hpp"
+#include "sim/settings/hdc_settings.hpp"
+
+namespace hdxbar {
+namespace {
+
+void declare_model(SettingTable& table, Settings& settings) {
+  declare_settings(table, settings.hdc);
+  table.flag("hdc.train_for_noise", settings.train_for_noise,
+             "Whether to tune the model for the noise that the device has at device.age");
+  table
+      .flag("hdc.train_on_chip", settings.train_on_chip,
+            "Whether each chip gets a model of its own, trained on the encodings that it produces "
+            "when new")
+      .acts_if(settings.hardware.encoder == Placement::crossbar, "chip.encoder is software");
+  table.act_if("hdc.", settings.model_file.empty(), "hdc.model gives a trained model");
+  table.path("hdc.model", settings.model_file, "A saved model to use instead of training one");
+}
+
+void declare_run(SettingTable& table, RunOptions& run) {
+  table.integer("run.chips", run.chips, {1, 1'000'000}, "Chips to draw");
+  table.integer("run.queries", run.queries, {0, 1'000'000'000},
+                "Test samples to use, chosen at random; 0 for all");
+  table.integer("run.seed", run.seed, {0, std::numeric_limits<std::int64_t>::max()},
+                "Fixes the split, the model and every chip");
+  table.integer("run.threads", run.threads, {0, 4096},
+                "Threads; 0 for every core. Results do not depend on it");
+  table.choice("run.timing", run.timing, {"transaction", "cycle"},
+               "Whether queries pass in batches, or step through each phase on the clock. Results "
+               "are the same");
+  table.path("run.vcd", run.vcd, "A waveform file of the first chip, at cycle level");
+  constexpr auto no_trace = "run.vcd names no file";
+  table.integer("run.vcd_queries", run.vcd_queries, {1, 10'000}, "Queries in the waveform")
+      .acts_if(!run.vcd.empty(), no_trace);
+  table
+      .flag("run.vcd_vectors", run.vcd_vectors,
+            "Whether the waveform has whole hypervectors in place of their digests")
+      .acts_if(!run.vcd.empty(), no_trace);
+}
+
+/// Settles what follows from several settings, and refuses those that cannot hold together.
+void reconcile(Settings& settings) {
+  settings.hdc.weight_levels = weight_levels(settings.hardware.storage);
+  const DeviceOptions& device = settings.hardware.array.device;
+  if (device.stuck_high + device.stuck_low > 1) {
+    throw InputError("device.stuck_high and device.stuck_low add up to more than 100%");
+  }
+  const FaultOptions& faults = settings.hardware.faults;
+  if (faults.multi_bit + faults.transient + faults.permanent > 1 + 1e-12) {
+    throw InputError(
+        "faults.multi_bit, faults.transient and faults.permanent add up to more than 100%");
+  }
+}
+
+void apply(Settings& settings, const SettingTable& table, std::span<const Assignment> assignments) {
+  for (const auto& [key, value] : assignments) {
+    table.assign(key, value);
+    settings.given.insert(key);
+  }
+}
+
+const Settings& defaults() {
+  static const Settings loaded = [] {
+    Settings settings;
+    const SettingTable table = table_of(settings);
+    for (const char* preset : {"pcm", "65nm"}) apply_preset(table, preset);
+    return settings;
+  }();
+  return loaded;
+}
+
+}  // namespace
+
+Assignment parse_assignment(std::string_view text) {
+  const std::size_t mark = text.find('=');
+  if (mark == std::string_view::npos) {
+    throw InputError(fmt::format("'{}' is not an assignment; write KEY=VALUE", text));
+  }
+  const auto trimmed = [](std::string_view part) {
+    const std::size_t first = std::min(part.find_first_not_of(' '), part.size());
+    return std::string(part.substr(first, part.find_last_not_of(' ') + 1 - first));
+  };
+  return {trimmed(text.substr(0, mark)), trimmed(text.substr(mark + 1))};
+}
+
+SettingTable table_of(Settings& settings) {
+  SettingTable table;
+  declare_settings(table, settings.data);
+  declare_model(table, settings);
+  declare_settings(table, settings.hardware, settings.hdc);
+  table.integer("baseline.lanes", settings.baseline_lanes, {1, 1 << 24},
+                "Weights that the all-CMOS baseline reads and adds in each cycle");
+  declare_run(table, settings.run);
+  declare_settings(table, settings.hardware.technology);
+  return table;
+}
+
+Settings load_settings(std::span<const std::string> configs,
+                       std::span<const Assignment> assignments) {
+  Settings settings = defaults();
+  const SettingTable table = table_of(settings);
+  for (const std::string& config : configs) apply_config(table, config, settings.given);
+  apply(settings, table, assignments);
+  reconcile(settings);
+  return settings;
+}
+
+Settings with(Settings settings, std::span<const Assignment> assignments) {
+  apply(settings, table_of(settings), assignments);
+  reconcile(settings);
+  return settings;
+}
+
+std::vector<std::string> idle_settings(Settings settings) {
+  const SettingTable table = table_of(settings);
+  std::vector<std::string> notes;
+  for (const std::string& key : settings.given) {
+    const std::string& reason = table.at(key).idle_because;
+    if (!reason.empty()) notes.push_back(fmt::format("{} has no effect, because {}.", key, reason));
+  }
+  return notes;
+}
+
+std::string to_toml(Settings settings, bool changes_only) {
+  Settings usual = defaults();
+  const SettingTable usual_table = table_of(usual);
+  const SettingTable table = table_of(settings);
+  std::vector<const Setting*> chosen;
+  for (const Setting& setting : table.settings()) {
+    if (!changes_only || setting.value() != usual_table.at(setting.key).value()) {
+      chosen.push_back(&setting);
+    }
+  }
+  return write_config(chosen);
+}
+
+}  // namespace hdxbar

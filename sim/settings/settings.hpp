@@ -1,0 +1,70 @@
+// All settings of a study, from presets, config files and assignments.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hdc/options.hpp"
+#include "models/options.hpp"
+#include "sim/chip/record.hpp"
+#include "sim/settings/table.hpp"
+#include "workloads/options.hpp"
+
+namespace hdxbar {
+
+struct RunOptions {
+  std::size_t chips = 8;
+  std::size_t queries = 0;  ///< 0 for all test samples.
+  std::size_t seed = 1;
+  std::size_t threads = 0;  ///< 0 for every core.
+  Timing timing = Timing::transaction;
+  std::string vcd;
+  std::size_t vcd_queries = 4;
+  bool vcd_vectors = false;
+};
+
+struct Settings {
+  DataOptions data;
+  ModelOptions hdc;
+  std::string model_file;
+  bool train_for_noise = false;
+  bool train_on_chip = false;
+  HardwareOptions hardware;
+  std::size_t baseline_lanes = 4096;
+  RunOptions run;
+
+  /// The keys that the user gave, as opposed to a preset.
+  std::set<std::string> given;
+};
+
+struct Assignment {
+  std::string key;
+  std::string value;
+};
+
+/// Splits `KEY=VALUE`.
+Assignment parse_assignment(std::string_view text);
+
+/// Every setting, bound to `settings`.
+SettingTable table_of(Settings& settings);
+
+/// The defaults, overridden by each config in turn, and then by the assignments. A config is a TOML
+/// file or the name of a preset. Throws an InputError for anything that will not do.
+Settings load_settings(std::span<const std::string> configs = {},
+                       std::span<const Assignment> assignments = {});
+
+/// The settings with further assignments.
+Settings with(Settings settings, std::span<const Assignment> assignments);
+
+/// A sentence for each setting that the user gave and that cannot act. It is exact once
+/// hdc.encoder has been resolved.
+std::vector<std::string> idle_settings(Settings settings);
+
+/// A config file that gives these settings: every one, or only those that differ from the defaults.
+std::string to_toml(Settings settings, bool changes_only);
+
+}  // namespace hdxbar

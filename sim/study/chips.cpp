@@ -1,0 +1,86 @@
+#include "sim/study/chips.hpp"
+
+#include <algorithm>
+
+#include "sim/study/ledger.hpp"
+
+namespace hdxbar {
+namespace {
+
+/// A model that has learnt from what one chip, when new, makes of the training samples.
+Model train_on_chip(const Subject& subject, const Settings& settings, const RandomStream& chip) {
+  HardwareOptions encoding = settings.hardware;
+  encoding.search = Placement::software;
+  encoding.array.device.age_s = 0;
+  encoding.faults = {};
+  encoding.hardening = {};
+  const Encode through_chip = [&](const Encoder& encoder, const Samples& samples) {
+    Model model = subject.model;
+    model.encoder = encoder;
+    return simulate_chip(plan_chip(model, subject.training_queries, encoding), chip,
+                         {.samples = &samples,
+                          .requests = each_sample(samples.size()),
+                          // Beyond the numbers of the queries, whose noise it must not share.
+                          .first_number = std::uint64_t{1} << 32U})
+        .queries;
+  };
+  return train_model(subject.data->schema, subject.data->train, model_options(settings),
+                     settings.run.seed, no_progress, through_chip);
+}
+
+/// Simulates one chip, and adds its run to the ledger if there is one.
+void run_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan,
+              std::size_t chip, const ChipJob& job, Ledger* ledger) {
+  const RandomStream random = chip_stream(settings, chip);
+  const auto simulate = [&](const ChipPlan& followed) {
+    const ChipRun run = simulate_chip(followed, random, job);
+    if (ledger != nullptr) ledger->add(followed, run);
+  };
+  const bool own_model = settings.train_on_chip && settings.model_file.empty() &&
+                         settings.hardware.encoder == Placement::crossbar;
+  if (!own_model) return simulate(plan);
+  const Model model = train_on_chip(subject, settings, random);
+  simulate(plan_chip(model, subject.training_queries, settings.hardware));
+}
+
+ChipJob job_for(const Subject& subject, const Settings& settings, const ChipPlan& plan) {
+  return {.samples = &subject.queries,
+          .encoded = &subject.encoded,
+          .requests = each_sample(subject.queries.size()),
+          .timing = settings.run.timing,
+          .pace = measure_pace(plan, subject.training_queries, chip_stream(settings, 0))};
+}
+
+}  // namespace
+
+RandomStream chip_stream(const Settings& settings, std::size_t chip) {
+  return RandomStream(settings.run.seed).fork("chips").fork(chip);
+}
+
+ChipPlan plan_for(const Subject& subject, const Settings& settings) {
+  return plan_chip(subject.model, subject.training_queries, settings.hardware);
+}
+
+HardwareSummary run_chips(const Subject& subject, const Settings& settings, const ChipPlan& plan,
+                          const Progress& progress, std::size_t first_chip) {
+  ChipJob job = job_for(subject, settings, plan);
+  Ledger ledger(subject);
+  for (std::size_t chip = 0; chip < settings.run.chips; ++chip) {
+    job.progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
+      progress(stage, chip * total + done, settings.run.chips * total);
+    };
+    run_chip(subject, settings, plan, first_chip + chip, job, &ledger);
+  }
+  return ledger.summary(plan, settings.baseline_lanes);
+}
+
+void trace_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan) {
+  ChipJob job = job_for(subject, settings, plan);
+  job.requests.resize(std::min(job.requests.size(), settings.run.vcd_queries));
+  job.timing = Timing::cycle;
+  job.vcd = settings.run.vcd;
+  job.whole_vectors = settings.run.vcd_vectors;
+  run_chip(subject, settings, plan, 0, job, nullptr);
+}
+
+}  // namespace hdxbar

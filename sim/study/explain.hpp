@@ -1,0 +1,29 @@
+// Where a chip's loss of accuracy comes from.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/study/result.hpp"
+#include "sim/study/subject.hpp"
+
+namespace hdxbar {
+
+/// A way in which a chip differs from software, and the assignments that switch it off.
+struct Effect {
+  std::string name;
+  std::vector<Assignment> off;
+};
+
+/// The effects that are on, and can act, under the settings.
+std::vector<Effect> active_effects(const Settings& settings);
+
+/// Runs the chips again with each effect alone, and with each left out. `full` is their run with
+/// all effects.
+Explanation explain_loss(const Subject& subject, const Settings& settings,
+                         const HardwareSummary& full, const Progress& progress = no_progress);
+
+/// A sentence on what brought the chips down to about chance, from short trials of one chip.
+std::string diagnose_collapse(const Subject& subject, const Settings& settings);
+
+}  // namespace hdxbar

@@ -1,0 +1,172 @@
+#include "sim/study/ledger.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hdc/error.hpp"
+#include "models/array/cells.hpp"
+#include "sim/study/baseline.hpp"
+
+namespace hdxbar {
+namespace {
+
+/// Adds a bill to a sum of bills, line by line.
+void add_bill(Bill& sum, const Bill& bill) {
+  for (const CostLine& line : bill) {
+    const auto place = std::ranges::find_if(sum, [&](const CostLine& other) {
+      return other.component == line.component && other.item == line.item;
+    });
+    if (place == sum.end()) {
+      sum.push_back(line);
+    } else {
+      place->count += line.count;
+    }
+  }
+}
+
+void average(Bill& sum, double chips) {
+  for (CostLine& line : sum) {
+    line.count /= chips;
+    line.amount = line.count * line.price.value;
+  }
+}
+
+void summarise_upkeep(const ChipPlan& plan, const ChipRecord& record, HardwareSummary& summary) {
+  const PriceList prices(plan.options, record.parts);
+  const auto upkeep = [&](Component component, double time_s) {
+    return Upkeep{prices.energy_j(record.events, component), time_s};
+  };
+  summary.programming = upkeep(Component::programming, record.programming_s);
+  summary.calibration = upkeep(Component::calibration,
+                               static_cast<double>(record.calibration_cycles) * plan.clock_s());
+  summary.scrubbing =
+      upkeep(Component::scrubbing, static_cast<double>(record.scrub_cycles) * plan.clock_s());
+
+  const auto share_of_time = [](const Upkeep& occasion, double interval_s, std::string_view key) {
+    if (interval_s > 0 && occasion.time_s >= interval_s) {
+      throw InputError(fmt::format("{} is {}, but one occasion takes {}", key,
+                                   format_quantity(interval_s, Unit::second),
+                                   format_quantity(occasion.time_s, Unit::second)));
+    }
+    return interval_s > 0 ? occasion.time_s / interval_s : 0;
+  };
+  const ArrayOptions& array = plan.options.array;
+  share_of_time(summary.scrubbing, plan.options.hardening.scrub_interval_s,
+                "hardening.scrub_interval");
+  summary.availability =
+      (1 - share_of_time(summary.programming, array.refresh_interval_s, "array.refresh_interval")) *
+      (1 - share_of_time(summary.calibration, array.calibration_interval_s,
+                         "array.calibration_interval"));
+}
+
+}  // namespace
+
+Ledger::Ledger(const Subject& subject) : subject_(subject) {
+  sums_.chips_correct.resize(subject.queries.size());
+}
+
+void Ledger::add_answers(const std::vector<Answer>& answers) {
+  std::size_t correct = 0;
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    const Answer& answer = answers[i];
+    const Label truth = subject_.queries.labels[i];
+    correct += answer.label == truth ? 1 : 0;
+    sums_.chips_correct[i] += answer.label == truth ? 1 : 0;
+    sums_.agreement += answer.label == subject_.reference.labels[i] ? 1 : 0;
+    ++sums_.confusions[{truth, answer.label}];
+    ++sums_.latency_cycles[answer.latency];
+    sums_.comparisons_per_query += answer.comparisons;
+    sums_.upsets += answer.upsets;
+    sums_.retried += answer.ending == Ending::retried ? 1 : 0;
+    sums_.errors += answer.ending == Ending::error ? 1 : 0;
+    sums_.timeouts += answer.ending == Ending::timeout ? 1 : 0;
+    own_cycles_ += static_cast<double>(answer.own_cycles);
+    if (sums_.chip_accuracies.empty()) sums_.first_chip.push_back(answer.label);
+  }
+  sums_.chip_accuracies.push_back(static_cast<double>(correct) /
+                                  static_cast<double>(answers.size()));
+}
+
+void Ledger::add(const ChipPlan& plan, const ChipRun& run) {
+  const ChipRecord& record = run.record;
+  if (sums_.chip_accuracies.empty()) {
+    first_ = record;
+    busy_.resize(record.blocks.size());
+  }
+  add_answers(run.answers);
+  interval_cycles_ += run.interval_cycles;
+  for (std::size_t i = 0; i < busy_.size(); ++i)
+    busy_[i] += static_cast<double>(record.blocks[i].busy);
+  sums_.stuck += record.stuck;
+  sums_.conversions += record.conversions;
+  sums_.clipped += record.clipped;
+  sums_.saturated += record.saturated;
+
+  const PriceList prices(plan.options, record.parts);
+  add_bill(sums_.costs.area_m2, prices.area());
+  add_bill(sums_.costs.energy_j,
+           prices.energy_per_query(record.events, static_cast<double>(run.answers.size()),
+                                   query_interval_s(plan, run.interval_cycles)));
+}
+
+void Ledger::summarise_timing(const ChipPlan& plan, HardwareSummary& summary) const {
+  const auto chips = static_cast<double>(sums_.chip_accuracies.size());
+  const double answers = chips * static_cast<double>(subject_.queries.size());
+  const double clock_s = summary.clock_s = plan.clock_s();
+  const Histogram& cycles = sums_.latency_cycles;
+  const auto at = [&](double rank) {
+    return static_cast<double>(quantile_of(cycles, rank)) * clock_s;
+  };
+  summary.latency = {mean_of(cycles) * clock_s, at(0.5), at(0.99), at(1),
+                     (mean_of(cycles) - own_cycles_ / answers) * clock_s};
+  const double interval_cycles = interval_cycles_ / chips;
+  summary.costs.throughput_hz = 1 / (interval_cycles * clock_s);
+
+  // The slower stage sets the rate, and its busiest block is the one to speed up.
+  std::array<double, 2> stages{};
+  for (std::size_t i = 0; i < busy_.size(); ++i) {
+    const BlockUse& block = first_.blocks[i];
+    summary.utilisation.emplace_back(block.name,
+                                     std::min(1.0, busy_[i] / answers / interval_cycles));
+    if (!block.overlaps) stages[block.searches ? 1 : 0] += busy_[i];
+  }
+  double busiest = -1;
+  for (std::size_t i = 0; i < busy_.size(); ++i) {
+    const bool counts =
+        !plan.options.pipelined || first_.blocks[i].searches == (stages[1] > stages[0]);
+    if (counts && busy_[i] > busiest) {
+      busiest = busy_[i];
+      summary.limiting_block = first_.blocks[i].name;
+    }
+  }
+}
+
+HardwareSummary Ledger::summary(const ChipPlan& plan, std::size_t baseline_lanes) const {
+  HardwareSummary summary = sums_;
+  const std::vector<double>& accuracies = sums_.chip_accuracies;
+  const auto chips = static_cast<double>(accuracies.size());
+  const std::size_t queries = subject_.queries.size();
+  summary.accuracy =
+      accuracies.size() > 1
+          ? mean_interval(accuracies)
+          : share_interval(std::llround(accuracies.front() * static_cast<double>(queries)),
+                           queries);
+  summary.accuracy.low = std::max(summary.accuracy.low, 0.0);
+  summary.accuracy.high = std::min(summary.accuracy.high, 1.0);
+  summary.agreement /= chips * static_cast<double>(queries);
+  summary.comparisons_per_query /= chips * static_cast<double>(queries);
+
+  summarise_timing(plan, summary);
+  summarise_upkeep(plan, first_, summary);
+  average(summary.costs.energy_j, chips);
+  average(summary.costs.area_m2, chips);
+  summary.devices = first_.devices;
+  for (const State& state : first_.state) summary.state_bits += state.is_cmos() ? state.bits() : 0;
+  summary.extrapolated = summary.devices > 0 && is_extrapolated(plan.options.array);
+  summary.baseline = cmos_baseline(plan, first_, queries, subject_.reference, baseline_lanes);
+  return summary;
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,148 @@
+// The result of a run, as a plain value in SI units. Each output format only renders it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "hdc/cascade/cascade.hpp"
+#include "hdc/record.hpp"
+#include "models/cost/prices.hpp"
+#include "sim/settings/settings.hpp"
+#include "sim/study/statistics.hpp"
+
+namespace hdxbar {
+
+struct DataSummary {
+  std::string name;
+  std::size_t train_samples = 0;
+  std::size_t test_samples = 0;
+  std::size_t queries = 0;
+  std::size_t missing_filled = 0;
+  std::vector<std::string> classes;
+};
+
+struct ReferenceSummary {
+  EncoderKind encoder = EncoderKind::cosine;
+  std::size_t dimensions = 0;
+  Interval accuracy;  ///< The interval is that of the choice of test samples.
+  double top5_accuracy = 0;
+  double comparisons_per_query = 0;
+  TrainingRecord training;
+  std::vector<CascadeNode> nodes;
+  std::vector<Branch> branches;
+};
+
+struct Latency {
+  double mean_s = 0;
+  double median_s = 0;
+  double p99_s = 0;
+  double worst_s = 0;
+  double stall_s = 0;  ///< The part of the mean that is spent waiting for the query before.
+};
+
+/// What a design takes, whatever it answers.
+struct Costs {
+  double throughput_hz = 0;
+  Bill energy_j;  ///< Of one query.
+  Bill area_m2;
+};
+
+/// The all-CMOS accelerator, which gives the software's answers.
+struct Baseline {
+  double latency_s = 0;
+  Costs costs;
+};
+
+/// One occasion of something that a chip does besides queries.
+struct Upkeep {
+  double energy_j = 0;
+  double time_s = 0;
+};
+
+struct HardwareSummary {
+  std::vector<double> chip_accuracies;
+  /// Over chips. A single chip has no such interval, and gets that of the choice of test samples.
+  Interval accuracy;
+  double agreement = 0;
+  double comparisons_per_query = 0;
+
+  double clock_s = 0;
+  Histogram latency_cycles;
+  Latency latency;
+  std::vector<std::pair<std::string, double>> utilisation;
+  std::string limiting_block;
+  Costs costs;
+  Upkeep programming, calibration, scrubbing;
+  double availability = 1;  ///< The share of the time that calibration and refresh leave.
+
+  std::uint64_t devices = 0;
+  std::uint64_t state_bits = 0;
+  // Totals over all chips.
+  StuckCounts stuck;
+  std::uint64_t conversions = 0;
+  std::uint64_t clipped = 0;
+  std::uint64_t saturated = 0;
+  std::uint64_t upsets = 0;
+  std::uint64_t retried = 0;
+  std::uint64_t errors = 0;
+  std::uint64_t timeouts = 0;
+  bool extrapolated = false;  ///< The devices are older than their measurements.
+
+  /// How often the chips gave the second label for the first; -1 is no answer.
+  std::map<std::pair<Label, Label>, std::uint64_t> confusions;
+  std::vector<Label> first_chip;             ///< Its answer to each query.
+  std::vector<std::uint32_t> chips_correct;  ///< For each query.
+  Baseline baseline;
+};
+
+/// Accuracy lost, as a share of the queries, on the same chips and queries.
+struct EffectLoss {
+  std::string effect;
+  Interval alone;     ///< Against a chip without any effect.
+  Interval left_out;  ///< What the full chip regains without it.
+};
+
+struct Explanation {
+  Interval mapping;  ///< From the software to a chip without any effect.
+  std::vector<EffectLoss> effects;
+};
+
+struct HostSummary {
+  double load_s = 0;
+  double train_s = 0;
+  double reference_query_s = 0;  ///< The software's time for each query, in a batch of them all.
+  double plan_s = 0;
+  double chips_s = 0;
+  double total_s = 0;
+  std::size_t threads = 0;
+  std::uint64_t peak_memory_bytes = 0;
+};
+
+struct Result {
+  Settings settings;
+  DataSummary data;
+  ReferenceSummary reference;
+  std::optional<HardwareSummary> hardware;  ///< Absent after training alone.
+  std::optional<Explanation> explanation;
+  std::vector<std::string> notes;
+  HostSummary host;
+
+  // For each query.
+  std::vector<std::size_t> samples;
+  std::vector<Label> labels;
+  std::vector<Label> reference_labels;
+};
+
+/// What a result says of an age beyond the device's measurements.
+std::string extrapolation_note(const DeviceOptions& device);
+
+/// The bill by component, in the order in which they first appear. The parts of the two memories
+/// are kept apart, as `item_memory_converters` and so on.
+std::vector<std::pair<std::string, double>> parts_of(const Bill& bill);
+
+}  // namespace hdxbar

@@ -1,0 +1,134 @@
+#include "sim/study/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hdc/model_file.hpp"
+#include "hdc/parallel.hpp"
+#include "sim/study/chips.hpp"
+#include "sim/study/explain.hpp"
+#include "sim/study/stopwatch.hpp"
+
+namespace hdxbar {
+namespace {
+
+/// The accuracy of always answering with the commonest class of the queries.
+double chance_of(const Subject& subject) {
+  std::vector<std::size_t> counts(subject.model.schema.classes.size());
+  for (const Label label : subject.queries.labels) ++counts[label];
+  return static_cast<double>(std::ranges::max(counts)) /
+         static_cast<double>(subject.queries.size());
+}
+
+bool near_chance(double accuracy, double chance, double best) {
+  return accuracy < chance + (best - chance) / 10;
+}
+
+void add_hardware_notes(const Subject& subject, Result& result) {
+  const HardwareSummary& hardware = *result.hardware;
+  const HardwareOptions& options = result.settings.hardware;
+  const auto note = [&](std::string text) { result.notes.push_back(std::move(text)); };
+  if (hardware.extrapolated) note(extrapolation_note(options.array.device));
+  if (hardware.clipped > hardware.conversions / 100) {
+    note(fmt::format(
+        "{:.1f}% of the conversions were clipped; adc.headroom widens the range.",
+        100 * static_cast<double>(hardware.clipped) / static_cast<double>(hardware.conversions)));
+  }
+  if (hardware.saturated > 0) {
+    note(fmt::format("Bundling counters saturated {} times; chip.counter_bits widens them.",
+                     hardware.saturated));
+  }
+  if (options.query_rate_hz > hardware.costs.throughput_hz) {
+    note("chip.query_rate is more than the chip can take, so the energy is that at its own rate.");
+  }
+  const double chance = chance_of(subject);
+  const double software = result.reference.accuracy.mean;
+  if (!near_chance(software, chance, 1) && near_chance(hardware.accuracy.mean, chance, software)) {
+    note(diagnose_collapse(subject, result.settings));
+  }
+}
+
+void finish_host(HostSummary& host, double total_s) {
+  host.total_s = total_s;
+  host.threads = thread_count();
+  host.peak_memory_bytes = peak_memory_bytes();
+}
+
+}  // namespace
+
+Result describe_subject(const Subject& subject, const Settings& settings) {
+  const Dataset& data = *subject.data;
+  const Model& model = subject.model;
+  const std::size_t queries = subject.queries.size();
+  const double accuracy = agreement(subject.reference.labels, subject.queries.labels);
+  Result result{
+      .settings = settings,
+      .data = {data.name, data.train.size(), data.test.size(), queries, data.missing_filled,
+               model.schema.classes},
+      .reference = {kind_of(model.encoder), dimensions_of(model.encoder),
+                    share_interval(std::llround(accuracy * static_cast<double>(queries)), queries),
+                    subject.top5_accuracy, subject.reference.comparisons_per_query, model.record,
+                    model.cascade.nodes, model.cascade.branches},
+      .notes = data.notes,
+      .host = {.load_s = subject.load_s,
+               .train_s = subject.train_s,
+               .reference_query_s = subject.inference_s / static_cast<double>(queries)},
+      .samples = subject.chosen,
+      .labels = subject.queries.labels,
+      .reference_labels = subject.reference.labels};
+  result.settings.hdc = model_options(settings);
+  result.settings.hdc.encoder = kind_of(model.encoder);
+  std::ranges::copy(idle_settings(result.settings), std::back_inserter(result.notes));
+  const double chance = chance_of(subject);
+  if (chance < 1 && near_chance(accuracy, chance, 1)) {
+    result.notes.push_back(fmt::format(
+        "The software model is near chance ({:.1f}%), so the cause lies before the chip: look at "
+        "data.label, at hdc.dimensions, and at whether the features tell the classes apart.",
+        100 * chance));
+  }
+  return result;
+}
+
+Result run_subject(const Subject& subject, const Settings& settings, bool explain,
+                   const Progress& progress, std::size_t first_chip) {
+  Stopwatch whole;
+  Result result = describe_subject(subject, settings);
+  Stopwatch watch;
+  const ChipPlan plan = plan_for(subject, result.settings);
+  result.host.plan_s = watch.lap();
+  result.hardware = run_chips(subject, result.settings, plan, progress, first_chip);
+  result.host.chips_s = watch.lap();
+  if (!settings.run.vcd.empty()) trace_chip(subject, result.settings, plan);
+  add_hardware_notes(subject, result);
+  if (explain)
+    result.explanation = explain_loss(subject, result.settings, *result.hardware, progress);
+  finish_host(result.host, whole.lap());
+  return result;
+}
+
+Result run_study(const Settings& settings, bool explain, const Progress& progress) {
+  Result result;
+  with_threads(settings.run.threads, [&] {
+    Stopwatch watch;
+    result = run_subject(prepare_subject(settings, progress), settings, explain, progress);
+    finish_host(result.host, watch.lap());
+  });
+  return result;
+}
+
+Result train_study(const Settings& settings, const std::filesystem::path& model_file,
+                   const Progress& progress) {
+  Result result;
+  with_threads(settings.run.threads, [&] {
+    Stopwatch watch;
+    const Subject subject = prepare_subject(settings, progress);
+    save_model(subject.model, model_file);
+    result = describe_subject(subject, settings);
+    finish_host(result.host, watch.lap());
+  });
+  return result;
+}
+
+}  // namespace hdxbar

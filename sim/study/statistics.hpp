@@ -1,0 +1,32 @@
+// Intervals and quantiles.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+
+namespace hdxbar {
+
+/// An estimate with its 95% interval.
+struct Interval {
+  double mean = 0;
+  double low = 0;
+  double high = 0;
+
+  bool operator==(const Interval&) const = default;
+};
+
+/// Student's interval for the mean of at least two values.
+Interval mean_interval(std::span<const double> values);
+
+/// The exact interval of Clopper and Pearson for a share.
+Interval share_interval(std::uint64_t hits, std::uint64_t trials);
+
+/// How often each value was seen.
+using Histogram = std::map<std::int64_t, std::uint64_t>;
+
+double mean_of(const Histogram& histogram);
+/// The least value that at least the share `rank` of all do not exceed.
+std::int64_t quantile_of(const Histogram& histogram, double rank);
+
+}  // namespace hdxbar

@@ -1,0 +1,76 @@
+#include "sim/study/subject.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "hdc/model_file.hpp"
+#include "hdc/random.hpp"
+#include "sim/chip/plan.hpp"
+#include "sim/study/stopwatch.hpp"
+
+namespace hdxbar {
+namespace {
+
+/// The spread of a full-scale weight about its mean, as a share of that mean.
+double weight_noise(const DeviceOptions& device) {
+  constexpr std::size_t devices = 16384;
+  const RandomStream random = RandomStream(0).fork("weight noise");
+  const ConductanceStatistics set = sample_conductance(device, device.g_max_s, devices, random);
+  const ConductanceStatistics reset = sample_conductance(device, 0, devices, random);
+  return set.mean_s > reset.mean_s ? std::hypot(set.sd_s, reset.sd_s) / (set.mean_s - reset.mean_s)
+                                   : 1;
+}
+
+}  // namespace
+
+ModelOptions model_options(const Settings& settings) {
+  ModelOptions options = settings.hdc;
+  if (settings.train_for_noise) options.weight_noise = weight_noise(settings.hardware.array.device);
+  return options;
+}
+
+Subject prepare_subject(const Settings& settings, const Progress& progress) {
+  Stopwatch watch;
+  progress("reading", 0, 1);
+  std::optional<Model> model;
+  if (!settings.model_file.empty()) model = load_model(settings.model_file);
+  // Another split than the model's own would test it on its training samples.
+  const std::uint64_t split_seed =
+      model && !model->record.imported ? model->record.seed : settings.run.seed;
+  auto data = std::make_shared<const Dataset>(
+      load_dataset(settings.data, split_seed, model ? &model->schema : nullptr));
+  const double load_s = watch.lap();
+  Subject subject = prepare_subject(settings, std::move(data), std::move(model), progress);
+  subject.load_s = load_s;
+  return subject;
+}
+
+Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset> data,
+                        std::optional<Model> model, const Progress& progress) {
+  Stopwatch watch;
+  Subject subject{.data = std::move(data)};
+  const Dataset& read = *subject.data;
+  subject.model = model ? std::move(*model)
+                        : train_model(read.schema, read.train, model_options(settings),
+                                      settings.run.seed, progress);
+  subject.train_s = watch.lap();
+
+  subject.training_queries = calibration_samples(read.train, settings.hdc);
+
+  // Files are often sorted by class, so the first so many samples would not be a fair choice.
+  subject.chosen = RandomStream(settings.run.seed).fork("queries").permutation(read.test.size());
+  if (settings.run.queries > 0)
+    subject.chosen.resize(std::min(settings.run.queries, read.test.size()));
+  std::ranges::sort(subject.chosen);
+  subject.queries = select(read.test, subject.chosen);
+
+  watch.lap();
+  subject.encoded = encode(subject.model.encoder, subject.queries);
+  subject.reference = classify(subject.model.cascade, subject.encoded);
+  subject.inference_s = watch.lap();
+  subject.top5_accuracy =
+      top_k_accuracy(subject.model.cascade, subject.encoded, subject.queries.labels, 5);
+  return subject;
+}
+
+}  // namespace hdxbar

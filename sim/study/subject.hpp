@@ -1,0 +1,41 @@
+// What a study is about: data, a model, and the software's answers. Many designs can share one.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "hdc/model.hpp"
+#include "sim/settings/settings.hpp"
+#include "workloads/dataset.hpp"
+
+namespace hdxbar {
+
+struct Subject {
+  std::shared_ptr<const Dataset> data;
+  Model model;
+  Samples training_queries;  ///< Some training samples, of a query's size, to calibrate chips on.
+
+  std::vector<std::size_t> chosen;  ///< The test samples that serve as queries.
+  Samples queries;
+  BitMatrix encoded;
+  Classification reference;
+  double top5_accuracy = 0;
+
+  double load_s = 0;
+  double train_s = 0;
+  double inference_s = 0;  ///< Of the software, from raw samples to labels.
+};
+
+/// Reads the data, and loads or trains the model.
+Subject prepare_subject(const Settings& settings, const Progress& progress = no_progress);
+
+/// The same for data that is at hand, and perhaps a model too.
+Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset> data,
+                        std::optional<Model> model = {}, const Progress& progress = no_progress);
+
+/// How a model is trained for the chip that the settings describe.
+ModelOptions model_options(const Settings& settings);
+
+}  // namespace hdxbar

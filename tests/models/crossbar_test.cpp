@@ -1,0 +1,311 @@
+#include "models/array/crossbar.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "models/array/compensation.hpp"
+#include "models/array/sensing.hpp"
+#include "tests/support/studies.hpp"
+#include "tests/support/targets.hpp"
+
+namespace hdxbar {
+namespace {
+
+/// Random weights from -128 to 128, and 64 random inputs from -127 to 127.
+struct RandomArray {
+  RandomArray(std::size_t rows, std::size_t columns, const std::vector<std::string>& words)
+      : options(settings_from(words).hardware.array),
+        inputs(64, round_up(rows, 2)),
+        all{0, columns} {
+    const RandomStream random(rows * 1000 + columns);
+    plan = {.layout = lay_out(rows, columns, std::vector{1.0F}, true, 1, options),
+            .full_target = 128,
+            .full_input = 127};
+    PanelMatrix targets(rows, columns);
+    for (std::size_t panel = 0; panel < targets.panels(); ++panel) {
+      Matrix<float> values(rows, panel_columns);
+      random.fork("weights").uniforms(panel, values.values());
+      for (float& value : values.values()) value = 2 * value - 1;
+      targets.write(panel, 0, values.values(), 128);
+    }
+    set_targets(plan, targets);
+    for (std::size_t i = 0; i < inputs.values().size(); ++i) {
+      inputs.values()[i] = static_cast<std::int16_t>(random.below(i, 255) - 127);
+    }
+    calibrate_plan(plan, inputs, 0, options);
+  }
+
+  Crossbar chip(std::uint64_t seed = 1) const {
+    return {plan, options, options.device.age_s, RandomStream(seed)};
+  }
+  double exact(std::size_t input, std::size_t column) const {
+    double sum = 0;
+    for (std::size_t row = 0; row < plan.layout.rows; ++row)
+      sum += inputs(input, row) * plan.targets(row, column);
+    return sum;
+  }
+  /// The totals in levels.
+  std::vector<float> read(const Crossbar& crossbar, std::size_t input, std::uint64_t number = 0,
+                          ReadCounts* counts = nullptr) const {
+    std::vector<float> totals(round_up(all.end, panel_columns));
+    const ArrayRead one{number, inputs.row(input).first(plan.layout.rows), {&all, 1}, {}, totals};
+    const ReadCounts used = crossbar.read({&one, 1});
+    if (counts != nullptr) *counts = used;
+    totals.resize(all.end);
+    return totals;
+  }
+
+  ArrayOptions options;
+  Matrix<std::int16_t> inputs;
+  Range all;
+  ArrayPlan plan;
+};
+
+std::pair<double, double> mean_and_sd(const std::vector<double>& values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return {mean, std::sqrt(squares / (count - 1))};
+}
+
+TEST(Layout, TenThousandRowsMakeFortyTiles) {
+  const ArrayLayout layout = lay_out(10000, 26, std::vector{1.0F}, true, 1, ArrayOptions{});
+  EXPECT_EQ(layout.tiles(), 40U);
+  EXPECT_EQ(layout.row_tiles.back().rows, (Range{9984, 10000}));
+  EXPECT_EQ(layout.devices(), 520000U);
+}
+
+TEST(Layout, TurnsEqualACountOfEachConvertersColumns) {
+  const RandomStream random(4);
+  for (std::uint64_t trial = 0; trial < 300; ++trial) {
+    const RandomStream own = random.fork(trial);
+    const std::size_t columns = 1 + own.below(0, 90);
+    const ArrayOptions options{.adc = {.columns = 1 + own.below(1, 12)},
+                               .tile_columns = 1 + own.below(2, 40)};
+    const ArrayLayout layout = lay_out(1, columns, std::vector{1.0F}, true, 1, options);
+    const std::size_t begin = trial % 2 * own.below(3, columns);
+    const Range selected{begin, columns};
+    std::vector<std::size_t> loads(layout.converters_per_row_tile());
+    for (std::size_t column = begin; column < columns; ++column) {
+      ASSERT_EQ(layout.turn_of({&selected, 1}, column), loads.at(layout.converter_of(column))++);
+    }
+    ASSERT_EQ(layout.turns({&selected, 1}), std::ranges::max(loads));
+    ASSERT_LE(std::ranges::max(loads), options.adc.columns);
+  }
+}
+
+TEST(Crossbar, WithIdealPartsTiledEqualsUntiledForEverySizeOnEveryTarget) {
+  on_every_target([] {
+    for (const std::size_t rows : {1, 2, 31, 33, 70}) {
+      for (const std::size_t tile_rows : {1, 7, 32, 256}) {
+        const RandomArray array(rows, 1 + rows * tile_rows % 67,
+                                {"ideal", "array.rows=" + std::to_string(tile_rows)});
+        const std::vector<float> totals = array.read(array.chip(), 3);
+        for (std::size_t column = 0; column < totals.size(); ++column) {
+          ASSERT_EQ(totals[column] * array.plan.level, array.exact(3, column))
+              << rows << " in " << tile_rows;
+        }
+      }
+    }
+  });
+}
+
+TEST(Crossbar, AConverterHasAtMostTwoToTheBitsCodesAndCountsWhatItClips) {
+  on_every_target([] {
+    const RandomArray array(50, 500, {"ideal", "adc.quantise=true", "adc.bits=3"});
+    ReadCounts counts;
+    const std::vector<float> totals = array.read(array.chip(), 0, 0, &counts);
+    EXPECT_THAT(std::set(totals.begin(), totals.end()),
+                testing::ElementsAre(-3.5, -2.5, -1.5, -0.5, 0.5, 1.5, 2.5, 3.5));
+    std::size_t beyond = 0;
+    for (std::size_t column = 0; column < totals.size(); ++column) {
+      const double level = array.exact(0, column) / array.plan.level;
+      beyond += std::abs(level) > 4 ? 1 : 0;
+      ASSERT_NEAR(totals[column], std::clamp(level, -3.5, 3.5), 0.5001);
+    }
+    EXPECT_GT(beyond, 0U);
+    EXPECT_EQ(counts.clipped, beyond);
+    EXPECT_EQ(counts.conversions, 500U);
+  });
+}
+
+TEST(Crossbar, TheConvertersRangeIsThatOfMaxForGaussianSums) {
+  // Max (1960): the best uniform step for a Gaussian is 0.3352 sigma at 16 levels.
+  const RandomArray array(200, 256, {"ideal", "adc.quantise=true", "adc.bits=4", "adc.headroom=0"});
+  const double sigma = std::sqrt(200 * (127 * 128 / 3.0) * (128 * 128 / 3.0));
+  EXPECT_NEAR(array.plan.level / sigma, 0.3352, 0.02);
+}
+
+TEST(Crossbar, PerReadNoiseForEachColumnHasTheDistributionOfDrawingEveryDevice) {
+  const RandomArray array(40, 1,
+                          {"device.read_noise=per-read", "device.age=1d", "adc.quantise=false"});
+  // Frozen noise is drawn for every device, and anew at every age, however close.
+  const RandomArray by_device(40, 1, {"device.age=1d", "adc.quantise=false"});
+  const Crossbar chip = array.chip();
+  constexpr std::size_t reads = 4000;
+  std::vector<double> first;
+  std::vector<double> second;
+  for (std::size_t i = 0; i < reads; ++i) {
+    first.push_back(array.read(chip, 0, i)[0]);
+    const double age_s = 86400 + 1e-6 * static_cast<double>(i);
+    second.push_back(
+        by_device.read({by_device.plan, by_device.options, age_s, RandomStream(1)}, 0)[0]);
+  }
+  const auto [mean, sd] = mean_and_sd(second);
+  EXPECT_NEAR(mean_and_sd(first).first, mean, 4 * sd * std::sqrt(2.0 / reads));
+  EXPECT_NEAR(mean_and_sd(first).second / sd, 1, 4 / std::sqrt(reads));
+  std::ranges::sort(first);
+  std::ranges::sort(second);
+  double distance = 0;
+  for (std::size_t i = 0; i < reads; ++i) {
+    const auto below = std::ranges::lower_bound(second, first[i]) - second.begin();
+    distance =
+        std::max(distance, std::abs(static_cast<double>(below) - static_cast<double>(i)) / reads);
+  }
+  EXPECT_LT(distance, 1.63 * std::sqrt(2.0 / reads));  // Kolmogorov-Smirnov at 1%.
+}
+
+TEST(Crossbar, ConverterErrorsHaveTheirStatedSpreadAndBelongToAConverter) {
+  const auto errors = [](const std::string& effect, std::uint64_t number, bool relative) {
+    const RandomArray array(8, 4096, {"ideal", "adc.columns=2", effect});
+    const std::vector<float> totals = array.read(array.chip(), 0, number);
+    std::vector<double> found(totals.size());
+    for (std::size_t column = 0; column < totals.size(); ++column) {
+      const double exact = array.exact(0, column) / array.plan.level;
+      found[column] = relative && exact != 0 ? totals[column] / exact - 1 : totals[column] - exact;
+    }
+    return found;
+  };
+  const std::vector<double> offsets = errors("adc.offset=2", 0, false);
+  EXPECT_NEAR(mean_and_sd(offsets).second, 2, 0.12);
+  EXPECT_NEAR(offsets[5], offsets[5 + 128], 1e-4);
+  EXPECT_EQ(offsets, errors("adc.offset=2", 1, false));
+  EXPECT_NEAR(mean_and_sd(errors("adc.gain_error=5%", 0, true)).second, 0.05, 0.003);
+  EXPECT_NEAR(mean_and_sd(errors("adc.noise=0.5", 0, false)).second, 0.5, 0.03);
+  EXPECT_NE(errors("adc.noise=0.5", 0, false), errors("adc.noise=0.5", 1, false));
+}
+
+TEST(Crossbar, StuckCellsOfEachKindMatchTheirRates) {
+  const RandomArray array(333, 300, {"ideal", "device.stuck_high=1%", "device.stuck_low=3%"});
+  const Crossbar chip = array.chip();
+  const double devices = 2 * 333 * 300;
+  EXPECT_NEAR(chip.stuck().high, 0.01 * devices, 4 * std::sqrt(0.01 * devices));
+  EXPECT_NEAR(chip.stuck().low, 0.03 * devices, 4 * std::sqrt(0.03 * devices));
+  const RandomArray dead(5, 5, {"device.stuck_high=100%", "adc.quantise=false"});
+  EXPECT_THAT(dead.read(dead.chip(), 0), testing::Each(0));  // Both devices of each pair cancel.
+}
+
+TEST(Crossbar, AGradientScalesTheOuterColumns) {
+  const RandomArray array(64, 41, {"ideal", "array.column_gradient=20%"});
+  const std::vector<float> totals = array.read(array.chip(), 0);
+  for (const auto& [column, factor] : {std::pair{0, 0.8}, {20, 1.0}, {40, 1.2}}) {
+    EXPECT_NEAR(totals[column] * array.plan.level, factor * array.exact(0, column), 20);
+  }
+}
+
+TEST(Crossbar, ReadsOnlyAndChargesOnlyTheSelectedColumns) {
+  RandomArray array(10, 100, {"ideal", "array.columns=40", "array.rows=4"});
+  array.plan.binary_inputs = true;
+  array.plan.full_input = 1;
+  std::ranges::fill(array.inputs.values(), -1);
+  const std::vector<Range> selected{{30, 34}, {38, 42}};
+  std::vector<float> totals(128);
+  const ArrayRead read{0, array.inputs.row(0), selected, {}, totals};
+  const ReadCounts counts = array.chip().read({&read, 1});
+  EXPECT_EQ(counts.conversions, 8U * 3);
+  EXPECT_EQ(counts.row_pulses, 10U * 2);
+  double charge_ac = 0;  // 25 uS at 0.2 V for 100 ns conduct 500 fC.
+  for (const std::size_t column : {30, 31, 32, 33, 38, 39, 40, 41}) {
+    for (std::size_t row = 0; row < 10; ++row)
+      charge_ac += 500e3 * std::abs(array.plan.targets(row, column)) / 128;
+    EXPECT_EQ(totals[column] * array.plan.level, array.exact(0, column));
+  }
+  EXPECT_NEAR(counts.charge_ac, charge_ac, 1);
+}
+
+const std::vector<std::string> uniform_drift{"ideal", "device.drift=true", "device.drift_mean=0.05",
+                                             "device.drift_sd=0"};
+
+TEST(Compensation, CancelsUniformDriftOnBalancedWeights) {
+  for (const char* kind : {"global", "per-column"}) {
+    const RandomArray array(
+        64, 40,
+        uniform_drift + std::vector<std::string>{"device.age=1999980s",
+                                                 std::string("array.drift_compensation=") + kind});
+    const Calibration calibration = calibrate(array.chip(), array.options, RandomStream(1));
+    EXPECT_EQ(calibration.gains.size(), kind[0] == 'g' ? 1U : 40U);
+    for (const std::uint16_t gain : calibration.gains)
+      EXPECT_NEAR(gain * gain_step, std::pow(1e5, 0.05), 1e-3);
+    EXPECT_EQ(calibration.counts.conversions, 32U * 40);
+    EXPECT_GT(calibration.counts.charge_ac, 0U);
+  }
+}
+
+TEST(Compensation, PassesThroughNoise) {
+  const RandomArray array(64, 40, {"ideal", "adc.noise=3", "array.drift_compensation=per-column"});
+  const std::vector<std::uint16_t> gains =
+      calibrate(array.chip(), array.options, RandomStream(1)).gains;
+  EXPECT_GT(std::set(gains.begin(), gains.end()).size(), 20U);
+}
+
+TEST(Compensation, KnowsNothingOfDriftSinceTheLastCalibration) {
+  const RandomArray array(
+      64, 40,
+      uniform_drift +
+          std::vector<std::string>{"device.age=3000s", "array.calibration_interval=1980s"});
+  EXPECT_NEAR(calibrate(array.chip(), array.options, RandomStream(1)).gains[0] * gain_step,
+              std::pow(100, 0.05), 1e-3);
+}
+
+TEST(Refresh, StartsTheDriftAnew) {
+  for (const auto& [age, t_over_t0] : {std::pair{"4140s", 10}, {"3960s", 100}}) {
+    const RandomArray array(
+        64, 1,
+        uniform_drift + std::vector<std::string>{std::string("device.age=") + age,
+                                                 "array.refresh_interval=1980s"});
+    EXPECT_NEAR(array.read(array.chip(), 0)[0] * array.plan.level / array.exact(0, 0),
+                std::pow(t_over_t0, -0.05), 1e-3);
+  }
+}
+
+struct OnesArray {
+  explicit OnesArray(const std::vector<std::string>& words)
+      : options(settings_from(words).hardware) {
+    plan = map_bits(BitMatrix(1, columns), false, options.array);
+  }
+  SensedArray chip() const { return {plan, options.array, options.sense, RandomStream(1)}; }
+
+  static constexpr std::size_t columns = 20000;
+  HardwareOptions options;
+  ArrayPlan plan;
+};
+
+TEST(SensedArray, AnOffsetLosesTheShareOfCellsThatTheNormalTailGives) {
+  const OnesArray array({"ideal", "sense.threshold=50%", "sense.offset=25%"});
+  const SensedArray chip = array.chip();
+  double lost = 0;
+  for (std::size_t column = 0; column < OnesArray::columns; ++column)
+    lost += test_bit(chip.bits().row(0), column) ? 0 : 1;
+  EXPECT_NEAR(lost, 0.02275 * 20000, 4 * std::sqrt(455));  // Two standard deviations.
+  EXPECT_EQ(chip.charge_ac(0), 20000U * 20000);            // 25 uS at 0.2 V for 4 ns is 20 fC.
+}
+
+TEST(SensedArray, NoiseMisreadsEachCellWithTheChanceThatTheNormalTailGives) {
+  const OnesArray array({"ideal", "sense.threshold=50%", "sense.noise=50%"});
+  const SensedArray chip = array.chip();
+  std::vector<std::uint32_t> first;
+  std::vector<std::uint32_t> second;
+  chip.misreads(0, 0, 0, first);
+  chip.misreads(0, 0, 1, second);
+  EXPECT_NEAR(first.size(), 0.15866 * 20000, 4 * 51.7);  // One standard deviation.
+  std::vector<std::uint32_t> both;
+  std::ranges::set_intersection(first, second, std::back_inserter(both));
+  EXPECT_NEAR(both.size(), 0.15866 * 0.15866 * 20000, 4 * 22.2);
+}
+
+}  // namespace
+}  // namespace hdxbar

@@ -1,0 +1,167 @@
+#include <gmock/gmock.h>
+
+#include "hdc/parallel.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/studies.hpp"
+
+namespace hdxbar {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// A chip of every kind, with the files that they read.
+class EveryChip : public testing::Test {
+ protected:
+  ScratchFolder folder;
+  Words common{"hdc.dimensions=300", "hdc.epochs=3", "hdc.cascade=none", "array.rows=100"};
+  Words texts = common + Words{"data.train=" + folder.write("texts.txt", made_up_texts())};
+  Words signal = common + Words{"data.train=" + folder.write("signal.csv", made_up_signal()),
+                                "data.window=5", "hdc.ngram=3"};
+  Words many =
+      small_problem + Words{"data.synthetic.classes=60", "data.synthetic.samples_per_class=15",
+                            "data.synthetic.noise=0.5"};
+
+  std::vector<Words> designs{
+      small_problem,
+      small_problem + Words{"hdc.cascade=waterfall", "hdc.threshold=10%", "hdc.proxies=2"},
+      many + Words{"hdc.cascade=balanced", "array.columns=24", "adc.columns=5"},
+      small_problem + Words{"chip.weights=binary"},
+      small_problem + Words{"chip.weights=binary", "chip.differential=false"},
+      small_problem + Words{"chip.weights=few-level", "array.drift_compensation=per-column"},
+      small_problem + Words{"chip.weights=bit-sliced"},
+      small_problem + Words{"chip.encoder=software"},
+      small_problem + Words{"chip.search=software"},
+      small_problem + Words{"hdc.encoder=id-level"},
+      texts,
+      texts + Words{"hdc.binding=two-minterm", "chip.weights=binary", "hdc.similarity=dot"},
+      signal,
+  };
+};
+
+TEST_F(EveryChip, AnIdealChipGivesTheSoftwaresQueriesAndAnswers) {
+  for (const Words& design : designs) {
+    SCOPED_TRACE(testing::PrintToString(design));
+    const Bench bench(Words{"ideal"} + design);
+    const ChipRun run = bench.run();
+    EXPECT_EQ(labels_of(run), bench.subject.reference.labels);
+    std::size_t differing = 0;
+    double comparisons = 0;
+    for (std::size_t i = 0; i < run.answers.size(); ++i) {
+      comparisons += run.answers[i].comparisons;
+      for (std::size_t d = 0; d < 300; ++d) {
+        differing +=
+            test_bit(run.queries.row(i), d) == test_bit(bench.subject.encoded.row(i), d) ? 0 : 1;
+      }
+    }
+    // Rounding in floats can tip an angle that lies on the very edge.
+    EXPECT_LE(differing, kind_of(bench.subject.model.encoder) == EncoderKind::cosine ? 1U : 0U);
+    if (bench.plan.search_array) {
+      EXPECT_NEAR(comparisons / static_cast<double>(run.answers.size()),
+                  bench.subject.reference.comparisons_per_query, 1e-9);
+    }
+  }
+}
+
+void expect_same(const ChipRun& first, const ChipRun& second) {
+  EXPECT_EQ(first.answers, second.answers);
+  EXPECT_EQ(first.queries, second.queries);
+  EXPECT_EQ(first.record.events, second.record.events);
+  EXPECT_EQ(first.record.blocks, second.record.blocks);
+  EXPECT_EQ(first.record.clipped, second.record.clipped);
+  EXPECT_EQ(first.interval_cycles, second.interval_cycles);
+}
+
+const Words harsh{"device.age=1d",
+                  "device.read_noise=per-read",
+                  "adc.noise=0.5",
+                  "sense.noise=10%",
+                  "faults.upsets_per_query=3",
+                  "faults.multi_bit=20%",
+                  "faults.transient=20%",
+                  "faults.permanent=1%",
+                  "faults.cells=write-driver",
+                  "hardening.scrub_interval=20us",
+                  "hardening.parity=query_buffer"};
+
+TEST_F(EveryChip, TheCycleLevelEqualsTheTransactionLevelUnderNoiseAndUpsets) {
+  for (const Words& design : designs) {
+    for (const char* pipelined : {"chip.pipelined=true", "chip.pipelined=false"}) {
+      SCOPED_TRACE(testing::PrintToString(design) + pipelined);
+      const Bench bench(design + harsh + Words{pipelined});
+      const ChipRun run = bench.run();
+      EXPECT_NE(run.queries, bench.subject.encoded);
+      expect_same(run, bench.run(bench.job(Timing::cycle)));
+    }
+  }
+}
+
+TEST_F(EveryChip, OneThreadGivesTheSameRunAsTwo) {
+  for (const Words& design : {designs[2], texts}) {
+    std::vector<ChipRun> runs;
+    for (const std::size_t threads : {1, 2}) {
+      with_threads(threads, [&] { runs.push_back(Bench(design + harsh).run()); });
+    }
+    expect_same(runs[0], runs[1]);
+  }
+}
+
+TEST_F(EveryChip, ACascadeConvertsOnlyTheColumnsThatItVisits) {
+  const Bench bench(designs[2] + Words{"chip.encoder=software"});
+  ASSERT_GT(bench.subject.model.cascade.nodes.size(), 1U);
+  const ChipRun run = bench.run();
+  std::uint64_t comparisons = 0;
+  for (const Answer& answer : run.answers) comparisons += answer.comparisons;
+  EXPECT_LT(comparisons, 40 * run.answers.size());
+  // 300 dimensions are two tiles of 256 rows.
+  EXPECT_EQ(run.record.events(Component::associative_memory, Item::converter), 2 * comparisons);
+}
+
+TEST_F(EveryChip, ARainOfUpsetsEndsInErrorsAndNeverInACrash) {
+  for (const Words& design : designs) {
+    SCOPED_TRACE(testing::PrintToString(design));
+    const Bench bench(design + Words{"faults.upsets_per_query=300", "faults.multi_bit=30%",
+                                     "faults.permanent=1%"});
+    const std::vector<Label> labels = labels_of(bench.run());
+    const auto classes = static_cast<Label>(bench.subject.model.schema.classes.size());
+    EXPECT_THAT(labels,
+                testing::Each(testing::AllOf(testing::Ge(no_answer), testing::Lt(classes))));
+    EXPECT_LT(agreement(labels, bench.subject.reference.labels), 0.9);
+  }
+}
+
+TEST_F(EveryChip, NarrowCountersSaturateAndAreCounted) {
+  const Bench bench(Words{"ideal"} + texts + Words{"chip.counter_bits=3"});
+  const ChipRun run = bench.run();
+  // Every text has more than 14 n-grams, so a counter that stops at 7 never passes half of them.
+  EXPECT_EQ(run.queries, BitMatrix(run.answers.size(), 300));
+  EXPECT_GT(run.record.saturated, 290 * run.answers.size());
+}
+
+TEST_F(EveryChip, PartitionsChangeNothingWithoutAGradient) {
+  const Words binary =
+      Words{"karunaratne-2020"} + texts + Words{"array.rows=30", "array.column_gradient=0"};
+  expect_same(Bench(binary + Words{"chip.partitions=1"}).run(),
+              Bench(binary + Words{"chip.partitions=10"}).run());
+}
+
+TEST_F(EveryChip, ATextShorterThanAnNgramHasAnAnswer) {
+  Bench bench(texts);
+  bench.subject.queries.texts[0] = "";
+  bench.subject.queries.texts[1] = "ab";
+  const ChipRun run = bench.run();
+  EXPECT_EQ(run.answers[0].ending, Ending::answered);
+  EXPECT_EQ(run.answers[1].ending, Ending::answered);
+}
+
+TEST_F(EveryChip, TrainingOnTheChipLearnsItsFaults) {
+  // Stuck cells change the item memory, so the software's class vectors no longer fit.
+  const auto accuracy = [&](const std::string& on_chip) {
+    return run_study(settings_from(texts + Words{"device.stuck_high=55%", "chip.search=software",
+                                                 "run.chips=2", on_chip}))
+        .hardware->accuracy.mean;
+  };
+  EXPECT_GT(accuracy("hdc.train_on_chip=true"), accuracy("hdc.train_on_chip=false") + 0.2);
+}
+
+}  // namespace
+}  // namespace hdxbar

@@ -1,0 +1,39 @@
+// A chip that is small enough to follow by hand: 2 features, 4 dimensions, 2 classes.
+#pragma once
+
+#include "tests/support/studies.hpp"
+
+namespace hdxbar {
+
+/// The sample (1, -50/127) has the input codes 127 and -50. Its projections are 0.40, -0.45, 0.20
+/// and 0.13 turns, so the query is (-1, -1, 1, 1), and the two classes score -2.5 and 0.5.
+inline Subject tiny_subject(const Settings& settings, std::size_t queries = 1) {
+  CosineEncoder encoder{
+      .centre = {0, 0}, .scale = {1, 1}, .base = {2, 4}, .gain = 1.0F / 256, .phase = {0, 0, 0, 0}};
+  Matrix<float> base(2, panel_columns);
+  std::ranges::copy(std::vector<float>{128, -64, 0, 32}, base.row(0).begin());
+  std::ranges::copy(std::vector<float>{64, 128, -128, 0}, base.row(1).begin());
+  encoder.base.write(0, 0, base.values(), 1);
+  Cascade cascade{.weights = {2, 4}, .branches = {{true, 0}, {true, 1}}, .nodes = {{{0, 2}}}};
+  std::ranges::copy(std::vector<float>{1, 1, -1, 0.5, -1, 0.5, 1, -1},
+                    cascade.weights.values().begin());
+
+  auto data = std::make_shared<Dataset>();
+  data->schema = {.columns = {{}, {}}, .classes = {"zero", "one"}};
+  data->test = {.features = {queries, 2}, .labels = std::vector<Label>(queries, 1)};
+  for (std::size_t i = 0; i < queries; ++i) {
+    data->test.features(i, 0) = 1;
+    data->test.features(i, 1) = -50.0F / 127;
+  }
+  data->train = data->test;
+  return prepare_subject(settings, data, Model{data->schema, encoder, cascade});
+}
+
+inline Settings tiny_settings(const std::vector<std::string>& words = {}) {
+  return settings_from(std::vector<std::string>{"ideal", "input.bits=8", "adc.quantise=true",
+                                                "adc.columns=2", "array.rows=2", "chip.lanes=2",
+                                                "array.drift_compensation=none", "run.chips=1"} +
+                       words);
+}
+
+}  // namespace hdxbar
