@@ -19,7 +19,7 @@ struct StorageOptions {
   Cells cells = Cells::analog;
   std::size_t levels = 4;  ///< Of a few-level device.
   std::size_t slices = 3;
-  double clip = 4;           ///< In root-mean-square weights; 0 for none.
+  double clip = 3;           ///< In root-mean-square weights; 0 for none.
   bool differential = true;  ///< If not, a binary model and its complement are in single devices.
   std::size_t partitions = 1;
 };
