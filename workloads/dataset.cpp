@@ -20,7 +20,11 @@ Contents read_user_files(const Request& request) {
   const DataOptions& options = request.options;
   const auto opener = [](const std::string& path) { return [&] { return open_source(path); }; };
   if (options.test.empty()) {
-    return read_source(open_source(options.train), request, options.train_labels);
+    Contents contents = read_source(open_source(options.train), request, options.train_labels);
+    if (contents.test) {
+      contents.records.notes.push_back(options.train + " has its own test samples, so it was not split");
+    }
+    return contents;
   }
   Contents contents = read_pair(opener(options.train), opener(options.test), request);
   std::error_code ignored;
@@ -81,10 +85,17 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
   unify_spellings(records, known, options.spelling);
   if (known == nullptr) check_classes(records);
 
+  if (options.window > 0 && !records.texts.empty()) {
+    records.notes.emplace_back("data.window has no effect on texts");
+  }
   if (!contents.test && !contents.split) {
     const bool is_signal = known != nullptr ? known->kind == SampleKind::signal
                                             : options.window > 0 && records.texts.empty();
     contents.split = split_records(records, options, is_signal, seed);
+    // The fills are means over the training rows, so they show whether those are the same rows.
+    if (known != nullptr && learn_schema(records, contents.split->kept, options).columns != known->columns) {
+      records.notes.push_back(dataset.name + ": the model was trained on other rows than this split keeps. If they came from this file, some are now in the test; use the seed and share that it was trained with");
+    }
   }
   const auto training = contents.test ? all_rows(0, records.size()) : contents.split->kept;
   dataset.schema = known != nullptr ? *known : learn_schema(records, training, options);

@@ -76,6 +76,19 @@ TEST_F(Splits, ASavedSchemaDecidesColumnsFillsAndClasses) {
   EXPECT_THAT(refusal([&] { load_dataset({}, 1, &schema); }), HasSubstr("no column 'a'"));
 }
 
+TEST_F(Splits, AModelThatWasTrainedUnderAnotherSplitIsPointedOut) {
+  const Schema schema = load_and_split(two_classes(40, ramp), 1).schema;
+  const auto warns = Contains(HasSubstr("trained on other rows"));
+  EXPECT_THAT(load_dataset(options, 1, &schema).notes, testing::Not(warns));
+  EXPECT_THAT(load_dataset(options, 2, &schema).notes, warns);
+}
+
+TEST_F(Splits, ASignalsClockIsNoChannel) {
+  options.window = 1;
+  const auto clock_and_value = [](int row) { return fmt::format("{},7", 0.25 * row); };
+  EXPECT_THAT(values_of(load("t," + two_classes(12, clock_and_value)).test), testing::AllOf(testing::SizeIs(12), testing::Each(7)));
+}
+
 TEST_F(Splits, AUsersFileNeverMixesWithANamedSet) {
   options.set = "isolet";
   EXPECT_EQ(load_and_split(two_classes(20, ramp)).test.size(), 4U);

@@ -97,6 +97,11 @@ TEST_F(Formats, ASparseTestFileKeepsTheTrainingIndices) {
   EXPECT_THAT(fault("1,2 1:1\n2 1:2\n"), HasSubstr("several labels"));
 }
 
+TEST_F(Formats, ASettingThatAFormatDoesNotHeedIsPointedOut) {
+  options.ignore = "1";
+  EXPECT_THAT(load("a 1:1 2:1\nb 1:2\n").notes, testing::Contains(HasSubstr("data.ignore has no effect")));
+}
+
 TEST_F(Formats, TooManyFeaturesOrClassesAreRefused) {
   EXPECT_THAT(fault("a 1:1\nb 4000000000:1\n"), HasSubstr("the limit is 1000000"));
   std::string text = "x,class\n";

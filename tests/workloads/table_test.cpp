@@ -146,11 +146,15 @@ TEST_F(Tables, RowNumbersAreLeftOutAndNamesOfRowsAreRefused) {
   std::string numbered;
   std::string named = "who,x,class\n";
   for (int row = 0; row < 12; ++row) {
-    numbered += fmt::format("{},0.5,{}\n", row, row / 6);
+    numbered += fmt::format("{},0.5,{}\n", 5 * row % 12, row / 6);
     named += fmt::format("p{},0.5,{}\n", row, row / 6);
   }
   EXPECT_EQ(load(numbered).test.features.columns(), 1U);
   EXPECT_THAT(fault(named), AllOf(HasSubstr("'who'"), HasSubstr("data.ignore")));
+  EXPECT_THAT(values_of(load("time,x,class\n0.1,5,a\n0.2,6,b\n").train), ElementsAre(5, 6));
+  EXPECT_THAT(values_of(load("time,x,class\n9,5,a\n2,6,b\n").train), ElementsAre(9, 5, 2, 6));
+  options.label = "first";
+  EXPECT_THAT(fault(numbered), HasSubstr("the label or an index"));
 }
 
 TEST_F(Tables, AnUnseenTestLabelIsRefusedOrDropped) {

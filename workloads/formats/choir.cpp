@@ -50,6 +50,6 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format choir_format{"choir", recognises, read};
+extern const Format choir_format{"choir", "ignore categorical", recognises, read};
 
 }  // namespace hdxbar

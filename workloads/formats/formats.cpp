@@ -52,6 +52,23 @@ std::vector<std::string> read_labels(const std::string& path, std::size_t count)
   return table_labels(std::move(source), count);
 }
 
+void note_idle_settings(const Format& format, const DataOptions& options, Records& records) {
+  const std::array<std::pair<std::string_view, bool>, 8> given{{
+      {"label", !options.label.empty()},
+      {"features", !options.features.empty()},
+      {"ignore", !options.ignore.empty()},
+      {"categorical", !options.categorical.empty()},
+      {"separator", options.table.separator != Separator::automatic},
+      {"decimal", options.table.decimal != DecimalMark::automatic},
+      {"header", options.table.header != Header::automatic},
+      {"skip", options.table.skip > 0},
+  }};
+  for (const auto& [key, is_given] : given) {
+    if (!is_given || format.settings.find(key) != std::string_view::npos) continue;
+    records.notes.push_back(fmt::format("{}: data.{} has no effect on the format {}", records.source, key, format.name));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> format_names() {
@@ -67,9 +84,10 @@ Contents read_source(Source source, const Request& request, const std::string& l
   });
   if (format == formats.end())
     throw InputError(fmt::format("there is no data.format '{}'", wanted));
-  if (labels_path.empty()) return (*format)->read(std::move(source), request);
-  Contents contents = (*format)->read(std::move(source), request.with(LabelUse::elsewhere));
-  attach_labels(contents.records, read_labels(labels_path, contents.records.size()), labels_path);
+  Contents contents = (*format)->read(std::move(source), labels_path.empty() ? request : request.with(LabelUse::elsewhere));
+  Records& records = contents.records;
+  if (!labels_path.empty()) attach_labels(records, read_labels(labels_path, records.size()), labels_path);
+  note_idle_settings(**format, request.options, records);
   return contents;
 }
 

@@ -14,6 +14,7 @@ namespace hdxbar {
 
 struct Format {
   std::string_view name;
+  std::string_view settings;  ///< Those that act on it, of the ones that not every format heeds.
   bool (*recognises)(const Source& source, const Request& request);
   Contents (*read)(Source source, const Request& request);
 };

@@ -59,6 +59,6 @@ Array parse_idx(std::string_view bytes, std::string_view name) {
   return {shape, *decode_numbers(bytes.substr(header), type)};
 }
 
-extern const Format idx_format{"idx", recognises, read};
+extern const Format idx_format{"idx", "label ignore categorical", recognises, read};
 
 }  // namespace hdxbar

@@ -102,6 +102,6 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format labelled_text_format{"labelled-text", recognises, read};
+extern const Format labelled_text_format{"labelled-text", "header skip", recognises, read};
 
 }  // namespace hdxbar

@@ -122,6 +122,6 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format libsvm_format{"libsvm", recognises, read};
+extern const Format libsvm_format{"libsvm", "", recognises, read};
 
 }  // namespace hdxbar

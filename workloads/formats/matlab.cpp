@@ -19,6 +19,7 @@ namespace hdxbar {
 namespace {
 
 constexpr std::size_t header_bytes = 128;
+constexpr std::string_view hdf5_signature = "MATLAB 7.3 MAT";
 
 /// matio reads only from a path, so the bytes are given one that leads to memory.
 class MemoryFile {
@@ -41,7 +42,7 @@ class MemoryFile {
 
 InputError damaged(std::string_view name) {
   return InputError(
-      fmt::format("{} is cut short, damaged or no MATLAB file; get a new copy", name));
+      fmt::format("{} is cut short or damaged, or is a MATLAB 7.3 file that has yet to be unpacked", name));
 }
 
 /// matio neither notices a cut nor verifies checksums. Up to version 7, a file is a row of
@@ -132,7 +133,7 @@ void add_variable(matvar_t& variable, NamedArrays& arrays) {
   }
 }
 
-NamedArrays parse_mat(std::string_view bytes, std::string_view name) {
+NamedArrays parse_mat(std::string_view bytes, const std::string& name) {
   // matio reports faults to one global function, and HDF5 below it is not thread-safe.
   static std::mutex mutex;
   static bool failed = false;
@@ -141,22 +142,25 @@ NamedArrays parse_mat(std::string_view bytes, std::string_view name) {
   Mat_LogInitFunc(
       "hdxbar", [](int level, char* /*message*/) { failed |= level <= MATIO_LOG_LEVEL_CRITICAL; });
 
-  const MemoryFile memory(bytes);
+  // HDF5, which holds version 7.3, insists on a real path.
+  std::optional<MemoryFile> memory;
+  if (!bytes.starts_with(hdf5_signature)) memory.emplace(bytes);
   const std::unique_ptr<mat_t, int (*)(mat_t*)> file(
-      Mat_Open(memory.path().c_str(), MAT_ACC_RDONLY), Mat_Close);
-  if (!file) throw damaged(name);
+      Mat_Open((memory ? memory->path() : name).c_str(), MAT_ACC_RDONLY), Mat_Close);
+  if (!file || (!memory && Mat_GetVersion(file.get()) != MAT_FT_MAT73)) throw damaged(name);
   if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) check_elements(bytes, name);
   NamedArrays arrays;
-  while (const std::unique_ptr<matvar_t, void (*)(matvar_t*)> variable{Mat_VarReadNext(file.get()),
-                                                                       Mat_VarFree}) {
-    if (!failed) add_variable(*variable, arrays);
+  std::size_t unpacked = 0;
+  while (const std::unique_ptr<matvar_t, void (*)(matvar_t*)> variable{Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
+    check_size(unpacked += Mat_VarGetSize(variable.get()), name);
+    if (Mat_VarReadDataAll(file.get(), variable.get()) == 0 && !failed) add_variable(*variable, arrays);
   }
   if (failed) throw damaged(name);
   return arrays;
 }
 
 bool recognises(const Source& source, const Request& /*request*/) {
-  return source.bytes.starts_with("MATLAB 5.0 MAT") || source.bytes.starts_with("MATLAB 7.3 MAT");
+  return source.bytes.starts_with("MATLAB 5.0 MAT") || source.bytes.starts_with(hdf5_signature);
 }
 
 Contents read(Source source, const Request& request) {
@@ -165,6 +169,6 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format matlab_format{"matlab", recognises, read};
+extern const Format matlab_format{"matlab", "label features ignore categorical", recognises, read};
 
 }  // namespace hdxbar

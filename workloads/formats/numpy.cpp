@@ -25,6 +25,6 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format numpy_format{"numpy", recognises, read};
+extern const Format numpy_format{"numpy", "label features ignore categorical", recognises, read};
 
 }  // namespace hdxbar

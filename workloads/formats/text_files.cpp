@@ -110,6 +110,6 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format text_files_format{"text-files", recognises, read};
+extern const Format text_files_format{"text-files", "", recognises, read};
 
 }  // namespace hdxbar

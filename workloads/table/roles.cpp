@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "hdc/error.hpp"
+#include "workloads/table/index_column.hpp"
 #include "workloads/table/label_column.hpp"
 #include "workloads/text.hpp"
 
@@ -59,35 +58,6 @@ Columns look_up_list(const Grid& grid, std::string_view key, std::string_view li
   return all;
 }
 
-/// Whether the column rises by one from row to row, for long enough to rule out chance.
-bool counts_rows(const Grid& grid, std::size_t column) {
-  const double start = grid.number(0, column).value_or(NAN);
-  for (std::size_t row = 1; row < grid.rows; ++row) {
-    if (grid.number(row, column) != start + static_cast<double>(row)) return false;
-  }
-  return grid.rows >= 10 && (start == 0 || start == 1);
-}
-
-/// Whether the column only numbers the rows. As a feature it would give a sorted file's labels
-/// away.
-bool is_index(const Grid& grid, std::size_t column) {
-  if (grid.names.empty()) return column == 0 && counts_rows(grid, 0);
-  static const std::set<std::string> index_names{"", "#", "id", "index", "time", "timestamp"};
-  const std::string name = lower_case(grid.names[column]);
-  if (!index_names.contains(name) && !name.starts_with("unnamed: ")) {
-    return column == 0 && counts_rows(grid, 0);
-  }
-  std::set<std::string> values;
-  for (std::size_t row = 0; row < grid.rows; ++row) values.insert(grid.word(row, column));
-  if (name.empty() && values == std::set<std::string>{""}) return true;
-  // Joined data frames repeat their index, and a feature named "time" is seldom the first.
-  if (name.empty() || name.starts_with("unnamed: ")) {
-    return column == 0 ? grid.number(0, 0).has_value() || values.size() == grid.rows
-                       : counts_rows(grid, column);
-  }
-  return values.size() == grid.rows && (column == 0 || !name.starts_with("time"));
-}
-
 std::size_t given_label(const Grid& grid, const Columns& kept, std::string_view typed) {
   if (grid.named(typed).empty() && !kept.empty()) {
     if (lower_case(typed) == "first") return kept.front();
@@ -98,9 +68,10 @@ std::size_t given_label(const Grid& grid, const Columns& kept, std::string_view 
   return found.front();
 }
 
-void drop_indices(const Grid& grid, Roles& roles) {
+void drop_indices(const Grid& grid, const Request& request, Roles& roles) {
+  if (grid.lines.empty()) return;  // Arrays have none.
   std::erase_if(roles.features, [&](std::size_t column) {
-    if (contains(roles.categorical, column) || !is_index(grid, column)) return false;
+    if (contains(roles.categorical, column) || !is_index_column(grid, column, request.options.window > 0)) return false;
     roles.notes.push_back(fmt::format("{}: {} only tells the rows apart and was left out",
                                       grid.source, grid.describe(column)));
     return true;
@@ -110,7 +81,11 @@ void drop_indices(const Grid& grid, Roles& roles) {
 void assign_freely(const Grid& grid, const Request& request, Roles& roles) {
   const DataOptions& options = request.options;
   roles.categorical = look_up_list(grid, "data.categorical", options.categorical, true);
-  if (!grid.lines.empty()) drop_indices(grid, roles);
+  const bool had_first = contains(roles.features, 0);
+  drop_indices(grid, request, roles);
+  if (had_first && !contains(roles.features, 0) && grid.names.empty() && lower_case(options.label) == "first") {
+    throw InputError(grid.source + ": column 1 may be the label or an index; set data.label to 1 or 2");
+  }
   if (request.labels == LabelUse::elsewhere) return;
   if (options.label.empty()) {
     check_shape(grid.rows, std::max<std::size_t>(roles.features.size(), 1) - 1, grid.source);
@@ -164,7 +139,7 @@ void match_places(const Grid& grid, const Request& request, Roles& roles) {
   const std::size_t features = schema.kind == SampleKind::text ? 1 : schema.columns.size();
   Columns& kept = roles.features;
   const std::size_t due = features + (request.labels == LabelUse::required ? 1 : 0);
-  if (kept.size() > due && !grid.lines.empty()) drop_indices(grid, roles);
+  if (kept.size() > due) drop_indices(grid, request, roles);
   if (kept.size() == features + 1 && request.labels != LabelUse::elsewhere) {
     const std::string& typed = request.options.label;
     roles.label = typed.empty() || look_up(grid, typed).empty()
