@@ -4,7 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/fuzz/[^/]*$")
 add_executable(hdxbar_tests ${sources})
 target_link_libraries(hdxbar_tests PRIVATE hdxbar_sim
-  Boost::json Eigen3::Eigen fmt::fmt hwy::hwy GTest::gmock)
+  Boost::json Eigen3::Eigen fmt::fmt hwy::hwy PkgConfig::Matio GTest::gmock)
 target_compile_definitions(hdxbar_tests PRIVATE HDXBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The work is done in the libraries, so the tests themselves are built for compile time.

@@ -22,7 +22,8 @@ Contents read_user_files(const Request& request) {
   if (options.test.empty()) {
     Contents contents = read_source(open_source(options.train), request, options.train_labels);
     if (contents.test) {
-      contents.records.notes.push_back(options.train + " has its own test samples, so it was not split");
+      contents.records.notes.push_back(options.train +
+                                       " has its own test samples, so it was not split");
     }
     return contents;
   }
@@ -93,8 +94,12 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
                                             : options.window > 0 && records.texts.empty();
     contents.split = split_records(records, options, is_signal, seed);
     // The fills are means over the training rows, so they show whether those are the same rows.
-    if (known != nullptr && learn_schema(records, contents.split->kept, options).columns != known->columns) {
-      records.notes.push_back(dataset.name + ": the model was trained on other rows than this split keeps. If they came from this file, some are now in the test; use the seed and share that it was trained with");
+    if (known != nullptr &&
+        learn_schema(records, contents.split->kept, options).columns != known->columns) {
+      records.notes.push_back(
+          dataset.name +
+          ": the model was trained on other rows than this split keeps. If they came from this "
+          "file, some are now in the test; use the seed and share that it was trained with");
     }
   }
   const auto training = contents.test ? all_rows(0, records.size()) : contents.split->kept;

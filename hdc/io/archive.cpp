@@ -81,7 +81,8 @@ std::string gunzip(std::string_view bytes, std::string_view name, std::size_t li
   const std::size_t stated = boost::endian::load_little_u32(
       reinterpret_cast<const unsigned char*>(bytes.data() + bytes.size() - 4));
   if (stated > limit && stated / 1032 <= bytes.size()) {  // Deflate packs at most 1032 to 1.
-    throw InputError(fmt::format("{} is cut short or damaged, or holds more than the limit of {} MiB", name, limit >> 20));
+    throw InputError(fmt::format(
+        "{} is cut short or damaged, or holds more than the limit of {} MiB", name, limit >> 20));
   }
   return inflate_all(libdeflate_gzip_decompress_ex, bytes, std::min(stated, 16 * bytes.size()),
                      name, limit);

@@ -21,6 +21,7 @@ std::vector<Command> commands() {
       run_command(),       //
       train_command(),     //
       device_command(),    //
+      data_command(),      //
       settings_command(),  //
       presets_command(),   //
   };

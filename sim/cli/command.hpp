@@ -54,6 +54,7 @@ struct Command {
 Command run_command();
 Command train_command();
 Command device_command();
+Command data_command();
 Command settings_command();
 Command presets_command();
 

@@ -86,7 +86,8 @@ TEST_F(Splits, AModelThatWasTrainedUnderAnotherSplitIsPointedOut) {
 TEST_F(Splits, ASignalsClockIsNoChannel) {
   options.window = 1;
   const auto clock_and_value = [](int row) { return fmt::format("{},7", 0.25 * row); };
-  EXPECT_THAT(values_of(load("t," + two_classes(12, clock_and_value)).test), testing::AllOf(testing::SizeIs(12), testing::Each(7)));
+  EXPECT_THAT(values_of(load("t," + two_classes(12, clock_and_value)).test),
+              testing::AllOf(testing::SizeIs(12), testing::Each(7)));
 }
 
 TEST_F(Splits, AUsersFileNeverMixesWithANamedSet) {

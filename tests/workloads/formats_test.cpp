@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <matio.h>
 
 #include "hdc/io/archive.hpp"
 #include "tests/support/numpy.hpp"
@@ -89,6 +90,21 @@ TEST_F(Formats, ACutOrAlteredFileIsRefusedByName) {
               HasSubstr("altered.mat is cut short or damaged"));
 }
 
+TEST_F(Formats, MatlabFilesOfVersion73AreRead) {
+  mat_t* const file = Mat_CreateVer(folder.path("a.mat").c_str(), nullptr, MAT_FT_MAT73);
+  const auto add = [&](const char* name, std::vector<double> by_column) {
+    std::array<std::size_t, 2> shape{4, by_column.size() / 4};
+    matvar_t* const variable =
+        Mat_VarCreate(name, MAT_C_DOUBLE, MAT_T_DOUBLE, 2, shape.data(), by_column.data(), 0);
+    Mat_VarWrite(file, variable, MAT_COMPRESSION_ZLIB);
+    Mat_VarFree(variable);
+  };
+  add("X", {1.5, 3, 5, 7, 2, 4, 6, 8.5});
+  add("y", {1, 0, 1, 0});
+  Mat_Close(file);
+  expect_the_four_samples(open("a.mat", "a.mat"));
+}
+
 TEST_F(Formats, ASparseTestFileKeepsTheTrainingIndices) {
   const Dataset data = load("a 0:1 2:3\nb 1:2\n", "b 1:5 7:9\na\n");
   EXPECT_THAT(values_of(data.train), ElementsAre(1, 0, 3, 0, 2, 0));
@@ -99,7 +115,8 @@ TEST_F(Formats, ASparseTestFileKeepsTheTrainingIndices) {
 
 TEST_F(Formats, ASettingThatAFormatDoesNotHeedIsPointedOut) {
   options.ignore = "1";
-  EXPECT_THAT(load("a 1:1 2:1\nb 1:2\n").notes, testing::Contains(HasSubstr("data.ignore has no effect")));
+  EXPECT_THAT(load("a 1:1 2:1\nb 1:2\n").notes,
+              testing::Contains(HasSubstr("data.ignore has no effect")));
 }
 
 TEST_F(Formats, TooManyFeaturesOrClassesAreRefused) {

@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <optional>
+#include <sstream>
 #include <thread>
 
 #include "hdc/io/npy.hpp"
+#include "sim/cli/cli.hpp"
 #include "tests/support/files.hpp"
 #include "workloads/dataset.hpp"
 #include "workloads/sets/download.hpp"
@@ -124,6 +126,18 @@ TEST_F(SetFolders, AFailedCutOrWrongDownloadLeavesNothing) {
   EXPECT_THAT(download("HTTP/1.1 200 OK\r\n\r\n<html>"), HasSubstr("cannot find data_Mar_64.txt"));
   EXPECT_THAT(download(zipped_answer(leaves(99))), HasSubstr("1188 training samples"));
   EXPECT_EQ(locate_set(find_set("plant")), std::nullopt);
+}
+
+TEST_F(SetFolders, TheDataCommandGetsASetAndThenListsIt) {
+  std::ostringstream out;
+  EXPECT_EQ(run_cli({"data", "list"}, out, out, false), 0);
+  EXPECT_THAT(out.str(), HasSubstr("missing: run 'hdxbar data get plant'"));
+  const Server server(zipped_answer(leaves(100)));
+  EXPECT_EQ(run_cli({"data", "get", "plant", "--from", server.url}, out, out, false), 0);
+  out.str("");
+  EXPECT_EQ(run_cli({"data", "list"}, out, out, false), 0);
+  EXPECT_THAT(out.str(), HasSubstr(" in " + folder.path("cache/hdxbar/plant")));
+  EXPECT_EQ(run_cli({"data", "get"}, out, out, false), 2);
 }
 
 TEST_F(SetFolders, ACopyThatDiffersFromThePublishedSetIsPointedOut) {

@@ -65,7 +65,8 @@ void note_idle_settings(const Format& format, const DataOptions& options, Record
   }};
   for (const auto& [key, is_given] : given) {
     if (!is_given || format.settings.find(key) != std::string_view::npos) continue;
-    records.notes.push_back(fmt::format("{}: data.{} has no effect on the format {}", records.source, key, format.name));
+    records.notes.push_back(fmt::format("{}: data.{} has no effect on the format {}",
+                                        records.source, key, format.name));
   }
 }
 
@@ -84,9 +85,11 @@ Contents read_source(Source source, const Request& request, const std::string& l
   });
   if (format == formats.end())
     throw InputError(fmt::format("there is no data.format '{}'", wanted));
-  Contents contents = (*format)->read(std::move(source), labels_path.empty() ? request : request.with(LabelUse::elsewhere));
+  Contents contents = (*format)->read(
+      std::move(source), labels_path.empty() ? request : request.with(LabelUse::elsewhere));
   Records& records = contents.records;
-  if (!labels_path.empty()) attach_labels(records, read_labels(labels_path, records.size()), labels_path);
+  if (!labels_path.empty())
+    attach_labels(records, read_labels(labels_path, records.size()), labels_path);
   note_idle_settings(**format, request.options, records);
   return contents;
 }

@@ -41,8 +41,8 @@ class MemoryFile {
 };
 
 InputError damaged(std::string_view name) {
-  return InputError(
-      fmt::format("{} is cut short or damaged, or is a MATLAB 7.3 file that has yet to be unpacked", name));
+  return InputError(fmt::format(
+      "{} is cut short or damaged, or is a MATLAB 7.3 file that has yet to be unpacked", name));
 }
 
 /// matio neither notices a cut nor verifies checksums. Up to version 7, a file is a row of
@@ -151,9 +151,11 @@ NamedArrays parse_mat(std::string_view bytes, const std::string& name) {
   if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) check_elements(bytes, name);
   NamedArrays arrays;
   std::size_t unpacked = 0;
-  while (const std::unique_ptr<matvar_t, void (*)(matvar_t*)> variable{Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
+  while (const std::unique_ptr<matvar_t, void (*)(matvar_t*)> variable{
+      Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
     check_size(unpacked += Mat_VarGetSize(variable.get()), name);
-    if (Mat_VarReadDataAll(file.get(), variable.get()) == 0 && !failed) add_variable(*variable, arrays);
+    if (Mat_VarReadDataAll(file.get(), variable.get()) == 0 && !failed)
+      add_variable(*variable, arrays);
   }
   if (failed) throw damaged(name);
   return arrays;

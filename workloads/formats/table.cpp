@@ -16,6 +16,7 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format table_format{"table", "label ignore categorical separator decimal header skip", recognises, read};
+extern const Format table_format{"table", "label ignore categorical separator decimal header skip",
+                                 recognises, read};
 
 }  // namespace hdxbar

@@ -71,7 +71,9 @@ std::size_t given_label(const Grid& grid, const Columns& kept, std::string_view 
 void drop_indices(const Grid& grid, const Request& request, Roles& roles) {
   if (grid.lines.empty()) return;  // Arrays have none.
   std::erase_if(roles.features, [&](std::size_t column) {
-    if (contains(roles.categorical, column) || !is_index_column(grid, column, request.options.window > 0)) return false;
+    if (contains(roles.categorical, column) ||
+        !is_index_column(grid, column, request.options.window > 0))
+      return false;
     roles.notes.push_back(fmt::format("{}: {} only tells the rows apart and was left out",
                                       grid.source, grid.describe(column)));
     return true;
@@ -83,8 +85,10 @@ void assign_freely(const Grid& grid, const Request& request, Roles& roles) {
   roles.categorical = look_up_list(grid, "data.categorical", options.categorical, true);
   const bool had_first = contains(roles.features, 0);
   drop_indices(grid, request, roles);
-  if (had_first && !contains(roles.features, 0) && grid.names.empty() && lower_case(options.label) == "first") {
-    throw InputError(grid.source + ": column 1 may be the label or an index; set data.label to 1 or 2");
+  if (had_first && !contains(roles.features, 0) && grid.names.empty() &&
+      lower_case(options.label) == "first") {
+    throw InputError(grid.source +
+                     ": column 1 may be the label or an index; set data.label to 1 or 2");
   }
   if (request.labels == LabelUse::elsewhere) return;
   if (options.label.empty()) {
