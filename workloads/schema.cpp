@@ -163,9 +163,9 @@ EncodedRecords encode_records(Records& records, const Schema& schema) {
   }
   EncodedRecords encoded{.missing_filled = fill_gaps(records, schema)};
   encoded.samples.labels = places_in(schema.classes, records.labels);
-  encoded.samples.texts = std::move(records.texts);
   encoded.samples.features =
       records.words.empty() ? std::move(records.numbers) : expand_categories(records, schema);
+  encoded.samples.texts = std::move(records.texts);
   return encoded;
 }
 

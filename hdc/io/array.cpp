@@ -17,7 +17,7 @@ template <class T>
 std::vector<T> decode(std::string_view bytes, bool big_endian) {
   std::vector<T> values(bytes.size() / sizeof(T));
   auto* const raw = reinterpret_cast<char*>(values.data());
-  std::copy_n(bytes.data(), values.size() * sizeof(T), raw);
+  bytes.copy(raw, values.size() * sizeof(T));
   if (big_endian != (std::endian::native == std::endian::big)) {
     for (std::size_t i = 0; i < values.size(); ++i) {
       std::reverse(raw + i * sizeof(T), raw + (i + 1) * sizeof(T));

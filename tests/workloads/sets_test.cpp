@@ -44,13 +44,14 @@ class Server {
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     auto* const generic = reinterpret_cast<sockaddr*>(&address);
-    if (bind(socket_, generic, size) != 0 || listen(socket_, 1) != 0 ||
+    if (socket_ < 0 || bind(socket_, generic, size) != 0 || listen(socket_, 1) != 0 ||
         getsockname(socket_, generic, &size) != 0) {
       throw std::runtime_error("cannot listen on loopback");
     }
     url = fmt::format("http://127.0.0.1:{}", ntohs(address.sin_port));
     thread_ = std::thread([this, answer = std::move(answer)] {
       const int client = accept(socket_, nullptr, nullptr);
+      if (client < 0) return;
       std::array<char, 4096> request{};
       recv(client, request.data(), request.size(), 0);
       send(client, answer.data(), answer.size(), MSG_NOSIGNAL);

@@ -34,6 +34,7 @@ std::vector<std::string> table_labels(Source source, std::size_t count) {
         fmt::format("{} has {} columns; a file of labels has one", source.name, table.columns));
   }
   std::vector<std::string> labels;
+  labels.reserve(table.rows);
   for (std::size_t row = 0; row < table.rows; ++row) {
     labels.push_back(table.word(row, table.columns - 1));
   }

@@ -88,6 +88,7 @@ std::vector<std::string> rows_of(const matvar_t* variable) {
     rows[i / (codes->size() / rows.size())] += static_cast<char16_t>(codes->number(i));
   }
   std::vector<std::string> strings;
+  strings.reserve(rows.size());
   for (const std::u16string& row : rows) {
     strings.push_back(variable->data_type == MAT_T_UTF8
                           ? std::string(row.begin(), row.end())

@@ -75,7 +75,7 @@ class Part {
   }
 
   Entries called(const std::string& typed) const {
-    const Entries exact = where([&](const Entry& entry) { return entry.first == typed; });
+    Entries exact = where([&](const Entry& entry) { return entry.first == typed; });
     if (!exact.empty()) return exact;
     const std::string wanted = stem(typed);
     return where([&](const Entry& entry) { return stem(entry.first) == wanted; });
@@ -85,8 +85,7 @@ class Part {
     if (!typed.empty()) return called(typed);
     if (entries_.size() == 1) return entries_;
     static const std::set<std::string> usual{"x", "data", "features", "images"};
-    const Entries named =
-        where([&](const Entry& entry) { return usual.contains(stem(entry.first)); });
+    Entries named = where([&](const Entry& entry) { return usual.contains(stem(entry.first)); });
     if (!named.empty()) return named;
     return where(
         [](const Entry& entry) { return entry.second.size() > 1 && !is_vector(entry.second); });
@@ -94,7 +93,7 @@ class Part {
 
   Entries find_labels(const std::string& typed, const Entry& features) const {
     if (!typed.empty()) return called(typed);
-    const Entries named = where([&](const Entry& entry) {
+    Entries named = where([&](const Entry& entry) {
       const std::string name = stem(entry.first);
       return &entry != &features && (name == "y" || is_label_name(name));
     });
