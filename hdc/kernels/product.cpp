@@ -24,6 +24,15 @@ using Shorts = hn::Vec<ShortTag>;
 
 constexpr std::size_t pair_cells = 2 * panel_columns;
 
+HWY_INLINE void multiply_add(Shorts x, Shorts weights, Ints& first, [[maybe_unused]] Ints& second) {
+#if HWY_TARGET == HWY_AVX3_DL
+  // Every processor of this target has VNNI, which Highway 1.0.3 neither enables nor offers.
+  asm("vpdpwssd %2, %1, %0" : "+v"(first.raw) : "v"(x.raw), "v"(weights.raw));
+#else
+  first = hn::ReorderWidenMulAccumulate(IntTag(), x, weights, first, second);
+#endif
+}
+
 /// The running sums of `count` inputs over two vectors of columns, which stay in registers.
 template <std::size_t count>
 class Accumulators {
@@ -43,9 +52,8 @@ class Accumulators {
       std::int32_t both = 0;
       std::memcpy(&both, inputs[i] + 2 * pair, sizeof both);
       const Shorts x = hn::BitCast(ShortTag(), hn::Set(ints, both));
-      first_[2 * i] = hn::ReorderWidenMulAccumulate(ints, x, left, first_[2 * i], second_[2 * i]);
-      first_[2 * i + 1] =
-          hn::ReorderWidenMulAccumulate(ints, x, right, first_[2 * i + 1], second_[2 * i + 1]);
+      multiply_add(x, left, first_[2 * i], second_[2 * i]);
+      multiply_add(x, right, first_[2 * i + 1], second_[2 * i + 1]);
     }
   }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "hdc/parallel.hpp"
+#include "models/array/wires.hpp"
 #include "models/kernels/array.hpp"
 
 namespace hdxbar {
@@ -47,42 +49,102 @@ CellSource::CellSource(const ArrayPlan& plan, const ArrayOptions& options, doubl
       column_gradient_(options.column_gradient),
       any_stuck_(options.device.stuck_high + options.device.stuck_low > 0),
       devices_(aged(options, age_s), random.fork("devices"), writings_before(options, age_s)) {
-  if (row_gradient_ == 0 && column_gradient_ == 0) return;
+  if (row_gradient_ == 0 && column_gradient_ == 0 && !resists(options)) return;
   // The first partition keeps the columns in order.
   std::vector<std::size_t>& in_order = places_.emplace_back(plan.layout.columns);
   std::iota(in_order.begin(), in_order.end(), std::size_t{0});
   while (places_.size() <= plan.layout.row_tiles.back().partition) {
     places_.push_back(random.fork("places").fork(places_.size()).permutation(plan.layout.columns));
   }
+  if (resists(options)) solve_wires(options);
+}
+
+template <class Visit>
+void CellSource::for_each_cell(const Patch& patch, const Visit& visit) const {
+  const ArrayLayout& layout = plan_.layout;
+  const Range columns = block_of(patch.panel, panel_columns, layout.columns);
+  for (std::size_t row = patch.rows.begin; row < patch.rows.end; ++row) {
+    const std::size_t partition = layout.row_tiles[layout.row_tile_of(row)].partition;
+    for (std::size_t column = columns.begin; column < columns.end; ++column) {
+      visit((row - patch.rows.begin) * panel_columns + column - columns.begin, row,
+            places_[partition][column]);
+    }
+  }
+}
+
+void CellSource::solve_wires(const ArrayOptions& options) {
+  const ArrayLayout& layout = plan_.layout;
+  const std::size_t sides = layout.sides();
+  wired_ = {layout.rows, layout.columns * sides};
+  const std::size_t patches = divide_up(layout.rows, patch_rows);
+  parallel_for(plan_.targets.panels() * patches, [&](std::size_t task) {
+    Patch patch;
+    draw_unwired(task / patches, task % patches, patch);
+    for_each_cell(patch, [&](std::size_t i, std::size_t row, std::size_t place) {
+      const std::size_t side = patch.weights[i] < 0 ? 1 : 0;
+      wired_(row, place * sides + side) = patch.main[i];
+      if (layout.differential) wired_(row, place * sides + 1 - side) = patch.idle[i];
+    });
+  });
+
+  const Wires wires{options.row_resistance_ohm * options.device.g_max_s,
+                    options.column_resistance_ohm * options.device.g_max_s};
+  parallel_for(layout.tiles(), [&](std::size_t tile) {
+    const Range rows = layout.row_tiles[tile / layout.column_tiles()].rows;
+    const Range columns =
+        block_of(tile % layout.column_tiles(), layout.tile_columns * sides, wired_.columns());
+    const auto part = [&](std::size_t row) {
+      return wired_.row(rows.begin + row).subspan(columns.begin, columns.size());
+    };
+    Matrix<float> cells(rows.size(), columns.size());
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      std::ranges::copy(part(row), cells.row(row).begin());
+    std::optional<Matrix<float>> estimate;
+    if (options.wire_model == WireModel::automatic) estimate = estimate_wires(cells, wires);
+    cells = estimate ? std::move(*estimate) : solve_wires_exactly(cells, wires);
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      std::ranges::copy(cells.row(row), part(row).begin());
+  });
+}
+
+void CellSource::apply_wires(Patch& patch) const {
+  const std::size_t sides = plan_.layout.sides();
+  for_each_cell(patch, [&](std::size_t i, std::size_t row, std::size_t place) {
+    const std::size_t side = patch.weights[i] < 0 ? 1 : 0;
+    const float before = patch.main[i];
+    patch.main[i] = wired_(row, place * sides + side);
+    if (sides == 2) patch.idle[i] = wired_(row, place * sides + 1 - side);
+    // Noise is attenuated like the signal; sneak currents add none.
+    if (varies_per_read() && patch.main[i] < before) {
+      patch.variances[i] *= patch.main[i] * patch.main[i] / (before * before);
+    }
+  });
 }
 
 std::uint64_t CellSource::address(std::size_t panel, std::size_t index, bool idle) const {
   return (panel * divide_up(plan_.layout.rows, patch_rows) + index) * 2 + (idle ? 1 : 0);
 }
 
-float CellSource::spatial_factor(std::size_t row, std::size_t partition, std::size_t column) const {
-  if (places_.empty()) return 1;
-  return static_cast<float>(
-      (1 + row_gradient_ * across(row, plan_.layout.rows)) *
-      (1 + column_gradient_ * across(places_[partition][column], plan_.layout.columns)));
+float CellSource::spatial_factor(std::size_t row, std::size_t place) const {
+  return static_cast<float>((1 + row_gradient_ * across(row, plan_.layout.rows)) *
+                            (1 + column_gradient_ * across(place, plan_.layout.columns)));
 }
 
 void CellSource::vary_with_place(Patch& patch) const {
-  const ArrayLayout& layout = plan_.layout;
-  const Range columns = block_of(patch.panel, panel_columns, layout.columns);
-  for (std::size_t row = patch.rows.begin; row < patch.rows.end; ++row) {
-    const std::size_t partition = layout.row_tiles[layout.row_tile_of(row)].partition;
-    for (std::size_t column = columns.begin; column < columns.end; ++column) {
-      const std::size_t i = (row - patch.rows.begin) * panel_columns + column - columns.begin;
-      const float factor = spatial_factor(row, partition, column);
-      patch.main[i] *= factor;
-      patch.idle[i] *= factor;
-      if (varies_per_read()) patch.variances[i] *= factor * factor;
-    }
-  }
+  for_each_cell(patch, [&](std::size_t i, std::size_t row, std::size_t place) {
+    const float factor = spatial_factor(row, place);
+    patch.main[i] *= factor;
+    patch.idle[i] *= factor;
+    if (varies_per_read()) patch.variances[i] *= factor * factor;
+  });
 }
 
 void CellSource::draw(std::size_t panel, std::size_t index, Patch& patch) const {
+  draw_unwired(panel, index, patch);
+  if (wired_.rows() > 0) apply_wires(patch);
+}
+
+void CellSource::draw_unwired(std::size_t panel, std::size_t index, Patch& patch) const {
   patch.panel = panel;
   patch.rows = block_of(index, patch_rows, plan_.layout.rows);
   patch.stuck = {};
@@ -114,7 +176,7 @@ void CellSource::draw(std::size_t panel, std::size_t index, Patch& patch) const 
   } else {
     patch.idle = zeros;
   }
-  if (!places_.empty()) vary_with_place(patch);
+  if (row_gradient_ != 0 || column_gradient_ != 0) vary_with_place(patch);
 }
 
 float target_of(const ArrayPlan& plan, DeviceAddress device) {
@@ -137,8 +199,9 @@ float CellSource::shift_if_rewritten(DeviceAddress device, float target) const {
   };
   const std::size_t partition =
       plan_.layout.row_tiles[plan_.layout.row_tile_of(device.row)].partition;
-  const float shift = (conductance(target) - conductance(target_of(plan_, device))) *
-                      spatial_factor(device.row, partition, device.column);
+  const float shift =
+      (conductance(target) - conductance(target_of(plan_, device))) *
+      spatial_factor(device.row, places_.empty() ? 0 : places_[partition][device.column]);
   return device.side == 0 ? shift : -shift;
 }
 

@@ -52,13 +52,20 @@ class CellSource {
   /// Patch number `index` down a panel.
   void draw(std::size_t panel, std::size_t index, Patch& patch) const;
 
-  /// How far its cell's signed conductance would move, had the device been programmed to `target`.
+  /// How far its cell's signed conductance would move, wires aside, had the device been programmed
+  /// to `target`.
   float shift_if_rewritten(DeviceAddress device, float target) const;
 
  private:
   std::uint64_t address(std::size_t panel, std::size_t index, bool idle) const;
-  float spatial_factor(std::size_t row, std::size_t partition, std::size_t column) const;
+  float spatial_factor(std::size_t row, std::size_t place) const;
   void vary_with_place(Patch& patch) const;
+  void draw_unwired(std::size_t panel, std::size_t index, Patch& patch) const;
+  void solve_wires(const ArrayOptions& options);
+  void apply_wires(Patch& patch) const;
+  /// Calls `visit(i, row, place)` for each cell i of a patch, with where it lies in the array.
+  template <class Visit>
+  void for_each_cell(const Patch& patch, const Visit& visit) const;
 
   const ArrayPlan& plan_;
   double row_gradient_;
@@ -66,6 +73,7 @@ class CellSource {
   bool any_stuck_;
   DevicePopulation devices_;
   std::vector<std::vector<std::size_t>> places_;  ///< Of each column, in each partition.
+  Matrix<float> wired_;  ///< What each device conducts through the wires; empty if they are ideal.
 };
 
 /// The age of the devices, if the chip has the age `age_s` and is reprogrammed at intervals.

@@ -25,7 +25,8 @@ struct ArrayLayout {
   std::size_t tile_columns = 0;
   std::size_t columns_per_converter = 0;
 
-  std::size_t devices() const { return rows * columns * (differential ? 2 : 1); }
+  std::size_t sides() const { return differential ? 2 : 1; }
+  std::size_t devices() const { return rows * columns * sides(); }
   std::size_t column_tiles() const { return divide_up(columns, tile_columns); }
   std::size_t tiles() const { return row_tiles.size() * column_tiles(); }
   std::size_t row_tile_of(std::size_t row) const;

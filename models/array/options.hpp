@@ -9,6 +9,8 @@ namespace hdxbar {
 
 enum class Compensation { global, per_column, none };
 
+enum class WireModel { automatic, exact };
+
 struct AdcOptions {
   std::size_t bits = 8;
   bool quantise = true;
@@ -29,10 +31,17 @@ struct ArrayOptions {
   double read_time_s = 100e-9;
   double row_gradient = 0;
   double column_gradient = 0;
+  double row_resistance_ohm = 0;  ///< Of the wire beside one device.
+  double column_resistance_ohm = 0;
+  WireModel wire_model = WireModel::automatic;
   Compensation compensation = Compensation::global;
   std::size_t calibration_reads = 32;
   double calibration_interval_s = 1;
   double refresh_interval_s = 0;  ///< 0 for never.
 };
+
+inline bool resists(const ArrayOptions& options) {
+  return options.row_resistance_ohm > 0 || options.column_resistance_ohm > 0;
+}
 
 }  // namespace hdxbar

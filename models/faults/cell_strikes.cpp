@@ -7,7 +7,7 @@ namespace hdxbar {
 std::vector<RewrittenDevice> rewritten_devices(const ArrayPlan& array, const State& state,
                                                std::span<const Strike> strikes, Cycle until) {
   const ArrayLayout& layout = array.layout;
-  const std::size_t sides = layout.differential ? 2 : 1;
+  const std::size_t sides = layout.sides();
   const std::size_t per_row = layout.columns * sides;
   std::map<std::size_t, RewrittenDevice> changed;
   for (const Strike& strike : strikes) {

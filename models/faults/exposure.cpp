@@ -22,7 +22,7 @@ Upsets Exposure::retry(const Upsets& before, std::uint64_t number, std::uint64_t
 }
 
 Upsets Exposure::next_query(std::uint64_t number) {
-  if (per_cycle_ == 0) return Upsets(state_);
+  if (per_cycle_ == 0 && damage_.empty()) return Upsets(state_);
   if (!scars_) {
     auto scars = std::make_shared<std::vector<Strike>>();
     scars->reserve(damage_.size());
@@ -30,6 +30,7 @@ Upsets Exposure::next_query(std::uint64_t number) {
     scars_ = scars;
   }
   Upsets upsets(state_, scars_, passing(number, 0));
+  if (per_cycle_ == 0) return upsets;
   // Strikes that later queries will meet are drawn ahead, over a typical query's time. They then
   // do not depend on how queries are batched or overlapped.
   StrikeProcess lasting(sampler_, per_cycle_, random_.fork("lasting").fork(number));
@@ -58,7 +59,7 @@ void Exposure::remember(const Strike& strike) {
 
 void Exposure::scrub() {
   std::erase_if(damage_, [&](const auto& entry) {
-    return entry.second.kind == StrikeKind::flip && state_[entry.second.target].is_cmos();
+    return is_scrubbed(entry.second, state_[entry.second.target]);
   });
   scars_ = nullptr;
 }

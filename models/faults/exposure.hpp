@@ -23,12 +23,13 @@ class Exposure {
   /// The upsets of a further attempt at a query; `attempt` counts from 1.
   Upsets retry(const Upsets& before, std::uint64_t number, std::uint64_t attempt) const;
 
+  /// Has all later queries meet a strike.
+  void remember(const Strike& strike);
   /// Rewrites all lasting CMOS state.
   void scrub();
 
  private:
   std::optional<StrikeProcess> passing(std::uint64_t number, std::uint64_t attempt) const;
-  void remember(const Strike& strike);
 
   const StateTable& state_;
   StrikeSampler sampler_;

@@ -12,6 +12,7 @@ enum class CellUpsets { immune, write_driver, flip };
 /// `all`, with commas between them.
 struct FaultOptions {
   double upsets_per_query = 0;
+  double query_error_rate = 0;
   std::string targets = "all";
   CellUpsets cells = CellUpsets::immune;
   /// Shares of all upsets. The rest flip one bit.

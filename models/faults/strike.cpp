@@ -26,6 +26,14 @@ bool caught_at_once(const Strike& strike, const State& state) {
          strike.kind == StrikeKind::flip && bits_covered(strike, state) % 2 == 1;
 }
 
+bool leaves_scar(const Strike& strike, const State& state) {
+  return outlasts_query(strike, state) && !caught_at_once(strike, state);
+}
+
+bool is_scrubbed(const Strike& strike, const State& state) {
+  return strike.kind == StrikeKind::flip && state.is_cmos();
+}
+
 std::size_t bits_covered(const Strike& strike, const State& state) {
   const StoredWord mask = footprint(strike, state);
   return std::popcount(mask[0] | mask[1] | mask[2]);

@@ -43,6 +43,10 @@ bool outlasts_query(const Strike& strike, const State& state);
 /// the time, and has a word that fails reloaded.
 bool caught_at_once(const Strike& strike, const State& state);
 
+/// Whether later queries suffer from the strike, and if so whether a scrub ends that.
+bool leaves_scar(const Strike& strike, const State& state);
+bool is_scrubbed(const Strike& strike, const State& state);
+
 /// The number of bits that a strike covers.
 std::size_t bits_covered(const Strike& strike, const State& state);
 

@@ -49,7 +49,7 @@ Upsets Upsets::again(std::optional<StrikeProcess> passing) const {
   for (Strike strike : own_) {
     const State& state = (*state_)[strike.target];
     strike.cycle = long_ago;
-    if (outlasts_query(strike, state) && !caught_at_once(strike, state)) next.add(strike);
+    if (leaves_scar(strike, state)) next.add(strike);
   }
   return next;
 }

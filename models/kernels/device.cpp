@@ -22,7 +22,7 @@ HWY_INLINE void store(Floats value, std::span<float> values, std::size_t i) {
   hn::StoreU(value, FloatTag(), &values[i]);
 }
 
-HWY_INLINE Floats floored_log2(Floats x) { return log2(hn::Max(x, splat(1e-7F))); }
+HWY_INLINE Floats floored_log2(Floats x) { return log2(hn::Max(x, splat(Curve::least_x))); }
 
 HWY_INLINE Floats evaluate(const FloatCurve& curve, Floats x, Floats log2_x) {
   const auto above = [&]() HWY_ATTR {

@@ -30,6 +30,7 @@ Host::Host(const sc_core::sc_module_name& name, Chip& chip, const ChipJob& job)
     queries_per_scrub_ = static_cast<std::size_t>(std::clamp(
         std::round(options.hardening.scrub_interval_s / job.pace.interval_s), 1.0, 1e18));
   }
+  for (const Strike& strike : job.damage) exposure_.remember(strike);
   run_.answers.resize(job.requests.size());
   if (job.keep_queries || options.search == Placement::software) {
     run_.queries = {job.requests.size(), fabric_.plan.dimensions()};

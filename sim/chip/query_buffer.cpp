@@ -4,8 +4,17 @@ namespace hdxbar {
 
 QueryBuffer::QueryBuffer(const sc_core::sc_module_name& name, Fabric& shared, Register source)
     : Block(name, shared, Component::query_buffer),
+      errors_(shared.random.fork("query errors")),
       source_(source),
       bits_(declare_vector("bits")) {}
+
+void QueryBuffer::garble(Query& query) const {
+  std::vector<float> lots(plan().dimensions());
+  errors_.uniforms(query.number, lots);
+  for (std::size_t bit = 0; bit < lots.size(); ++bit) {
+    if (lots[bit] < options().faults.query_error_rate) flip_bit(query.bits, bit);
+  }
+}
 
 void QueryBuffer::work(Batch& batch) {
   for (Query* query : batch.active) {
@@ -15,6 +24,7 @@ void QueryBuffer::work(Batch& batch) {
       return Live{query->bits_start + static_cast<Cycle>(bit / query->bits_per_cycle) + 1,
                   query->cycle};
     });
+    if (options().faults.query_error_rate > 0) garble(*query);
     if (stepping()) show(bits_.probe, query->cycle, query->bits);
   }
   count_moves(batch.active.size() * plan().dimensions());

@@ -20,7 +20,9 @@ class QueryBuffer : public Block {
   bool starts_search() const override { return true; }
   void work(Batch& batch) override;
   void pass_on(Batch& batch) override;
+  void garble(Query& query) const;
 
+  RandomStream errors_;
   Register source_;
   Register bits_;
 };

@@ -14,6 +14,13 @@ std::vector<Request> each_sample(std::size_t count) {
   return requests;
 }
 
+std::vector<Label> labels_of(const ChipRun& run) {
+  std::vector<Label> labels;
+  labels.reserve(run.answers.size());
+  for (const Answer& answer : run.answers) labels.push_back(answer.label);
+  return labels;
+}
+
 ChipRun simulate_chip(const ChipPlan& plan, const RandomStream& random, const ChipJob& job) {
   ChipRun run;
   with_fresh_kernel([&] {

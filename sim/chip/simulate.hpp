@@ -35,6 +35,7 @@ struct ChipJob {
   const Samples* samples = nullptr;
   const BitMatrix* encoded = nullptr;  ///< Of the samples; needed if the chip has no encoder.
   std::vector<Request> requests;
+  std::vector<Strike> damage;      ///< That the chip has from the start.
   std::uint64_t first_number = 0;  ///< Sample i meets the noise of query number first_number + i.
   Timing timing = Timing::transaction;
   Pace pace;
@@ -62,6 +63,8 @@ struct ChipRun {
   /// The mean time from one answer to the next, while the host sends as fast as the chip takes.
   double interval_cycles = 0;
 };
+
+std::vector<Label> labels_of(const ChipRun& run);
 
 /// Simulates the chip that `random` stands for.
 ChipRun simulate_chip(const ChipPlan& plan, const RandomStream& random, const ChipJob& job);

@@ -95,7 +95,7 @@ Register Unit::declare_array(const std::string& name, const ArrayPlan& array) {
     case CellUpsets::flip:
       return declare(name, layout.devices(), 1, StateKind::cells);
     case CellUpsets::write_driver:
-      return declare(name, layout.devices() / layout.rows * layout.row_tiles.size(), 1,
+      return declare(name, layout.columns * layout.sides() * layout.row_tiles.size(), 1,
                      StateKind::write_drivers);
     default:
       return declare(name, 0, 1, StateKind::cells);

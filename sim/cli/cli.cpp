@@ -20,8 +20,10 @@ std::vector<Command> commands() {
   return {
       run_command(),       //
       train_command(),     //
+      inject_command(),    //
       device_command(),    //
       data_command(),      //
+      fit_command(),       //
       settings_command(),  //
       presets_command(),   //
   };

@@ -53,8 +53,10 @@ struct Command {
 
 Command run_command();
 Command train_command();
+Command inject_command();
 Command device_command();
 Command data_command();
+Command fit_command();
 Command settings_command();
 Command presets_command();
 

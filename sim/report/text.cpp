@@ -18,27 +18,6 @@ std::string row(std::string_view label, std::string_view text) {
 
 std::string seconds(double time_s) { return format_quantity(time_s, Unit::second); }
 
-std::string model_text(const Result& result) {
-  const DataSummary& data = result.data;
-  const ReferenceSummary& reference = result.reference;
-  const TrainingRecord& training = reference.training;
-  const std::string search =
-      reference.nodes.size() == 1
-          ? "flat"
-          : fmt::format("{} cascade, {:.1f} comparisons a query",
-                        name_of(training.cascade, cascade_names), reference.comparisons_per_query);
-  return row("Data",
-             fmt::format(
-                 "{}: {} classes, {} training and {} test samples{}", data.name,
-                 data.classes.size(), data.train_samples, data.test_samples,
-                 data.queries < data.test_samples ? fmt::format(" ({} used)", data.queries) : "")) +
-         row("Model",
-             fmt::format("{} encoder, D = {}, {}, {}", name_of(reference.encoder, encoder_names),
-                         reference.dimensions,
-                         training.imported ? "imported" : name_of(training.trainer, trainer_names),
-                         search));
-}
-
 std::string chips_text(const Result& result) {
   const HardwareOptions& options = result.settings.hardware;
   std::string halves;
@@ -134,6 +113,27 @@ std::string explanation_text(const Explanation& explanation) {
 }
 
 }  // namespace
+
+std::string model_text(const Result& result) {
+  const DataSummary& data = result.data;
+  const ReferenceSummary& reference = result.reference;
+  const TrainingRecord& training = reference.training;
+  const std::string search =
+      reference.nodes.size() == 1
+          ? "flat"
+          : fmt::format("{} cascade, {:.1f} comparisons a query",
+                        name_of(training.cascade, cascade_names), reference.comparisons_per_query);
+  return row("Data",
+             fmt::format(
+                 "{}: {} classes, {} training and {} test samples{}", data.name,
+                 data.classes.size(), data.train_samples, data.test_samples,
+                 data.queries < data.test_samples ? fmt::format(" ({} used)", data.queries) : "")) +
+         row("Model",
+             fmt::format("{} encoder, D = {}, {}, {}", name_of(reference.encoder, encoder_names),
+                         reference.dimensions,
+                         training.imported ? "imported" : name_of(training.trainer, trainer_names),
+                         search));
+}
 
 std::string notes_text(std::span<const std::string> notes) {
   std::string text = notes.empty() ? "" : "\n";

@@ -10,6 +10,9 @@ namespace hdxbar {
 
 std::string screen_text(const Result& result);
 
+/// The lines on the data and the model.
+std::string model_text(const Result& result);
+
 /// Each note as a paragraph.
 std::string notes_text(std::span<const std::string> notes);
 

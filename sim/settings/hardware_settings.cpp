@@ -45,7 +45,8 @@ void declare_chip(SettingTable& table, HardwareOptions& options, Parts has) {
       .integer("chip.partitions", storage.partitions, {1, 100'000},
                "Groups of the associative memory's tiles, each with its classes in another order")
       .acts_if(has.searches, no_search)
-      .acts_if(options.array.column_gradient != 0, "array.column_gradient is 0");
+      .acts_if(options.array.column_gradient != 0 || resists(options.array),
+               "array.column_gradient is 0 and the wires have no resistance");
   table.quantity("chip.clock", options.clock_s, Unit::second, {1e-11, 1e-5},
                  "The clock period, to the nearest picosecond");
   table.flag("chip.pipelined", options.pipelined,
@@ -86,6 +87,15 @@ void declare_array(SettingTable& table, ArrayOptions& array, Parts has) {
                  "the first");
   table.quantity("array.column_gradient", array.column_gradient, Unit::fraction, {-0.9, 0.9},
                  "The same, from an array's first column to its last");
+  table.quantity("array.row_resistance", array.row_resistance_ohm, Unit::ohm, {0, 1e6},
+                 "Of a row's wire, from one device to the next");
+  table.quantity("array.column_resistance", array.column_resistance_ohm, Unit::ohm, {0, 1e6},
+                 "Of a column's wire, from one device to the next");
+  table
+      .choice(
+          "array.wire_model", array.wire_model, {"auto", "exact"},
+          "With auto, a tile is solved exactly only where the fast model would be out of its range")
+      .acts_if(resists(array), "the wires have no resistance");
   table
       .choice("array.drift_compensation", array.compensation, {"global", "per-column", "none"},
               "Digital gains, found by reading known inputs: one for each array, or each column")
@@ -133,6 +143,8 @@ void declare_sense(SettingTable& table, SenseOptions& sense, Parts has) {
 void declare_faults(SettingTable& table, FaultOptions& faults, HardeningOptions& hardening) {
   table.quantity("faults.upsets_per_query", faults.upsets_per_query, Unit::none, {0, 10'000},
                  "The mean number of upsets during one query, for accelerated tests");
+  table.quantity("faults.query_error_rate", faults.query_error_rate, Unit::fraction, any_share,
+                 "The chance that each bit of a query is flipped on its way to the search");
   table.text("faults.targets", faults.targets,
              "The registers or blocks that upsets strike, such as 'encoder, controller.node'");
   table.choice("faults.cells", faults.cells, {"immune", "write-driver", "flip"},

@@ -47,6 +47,24 @@ void declare_run(SettingTable& table, RunOptions& run) {
       .acts_if(!run.vcd.empty(), no_trace);
 }
 
+void declare_environment(SettingTable& table, Environment& environment) {
+  table.quantity("environment.flux", environment.flux, Unit::none, {0, 1e18},
+                 "Particles through a square centimetre in an hour, before environment.altitude");
+  table
+      .quantity("environment.altitude", environment.altitude_m, Unit::metre, {0, 11'000},
+                "Raises the flux as the atmosphere does that of neutrons")
+      .acts_if(environment.flux > 0, "environment.flux is 0");
+  table
+      .quantity("environment.cross_section", environment.cross_section_cm2, Unit::none, {0, 1},
+                "Of one bit, in square centimetres; the technology file sets it")
+      .acts_if(environment.flux > 0, "environment.flux is 0");
+  table.quantity("environment.rate", environment.rate, Unit::none, {0, 1e12},
+                 "Upsets of one bit in a day, besides those from the flux");
+  table.quantity("environment.mission", environment.mission_s, Unit::second, {1e-6, most_age_s},
+                 "The time over which upsets can pile up");
+  table.text("environment.source", environment.source, "Where the figures come from");
+}
+
 /// Settles what follows from several settings, and refuses those that cannot hold together.
 void reconcile(Settings& settings) {
   settings.hdc.weight_levels = weight_levels(settings.hardware.storage);
@@ -72,7 +90,7 @@ const Settings& defaults() {
   static const Settings loaded = [] {
     Settings settings;
     const SettingTable table = table_of(settings);
-    for (const char* preset : {"pcm", "65nm"}) apply_preset(table, preset);
+    for (const char* preset : {"pcm", "65nm", "sea-level"}) apply_preset(table, preset);
     return settings;
   }();
   return loaded;
@@ -99,6 +117,17 @@ SettingTable table_of(Settings& settings) {
   declare_settings(table, settings.hardware, settings.hdc);
   table.integer("baseline.lanes", settings.baseline_lanes, {1, 1 << 24},
                 "Weights that the all-CMOS baseline reads and adds in each cycle");
+  declare_environment(table, settings.environment);
+  table.act_if("environment.", settings.injecting, "only `hdxbar inject` uses the environment");
+  for (const char* key : {"faults.upsets_per_query", "hdc.train_on_chip"}) {
+    table.act_if(key, !settings.injecting,
+                 "`hdxbar inject` strikes the software's model once a query");
+  }
+  for (const char* key :
+       {"faults.targets", "faults.cells", "faults.multi", "faults.transient", "faults.permanent"}) {
+    table.act_if(key, settings.injecting || settings.hardware.faults.upsets_per_query > 0,
+                 "faults.upsets_per_query is 0");
+  }
   declare_run(table, settings.run);
   declare_settings(table, settings.hardware.technology);
   return table;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "hdc/options.hpp"
+#include "models/faults/environment.hpp"
 #include "models/options.hpp"
 #include "sim/chip/record.hpp"
 #include "sim/settings/table.hpp"
@@ -35,8 +36,11 @@ struct Settings {
   bool train_on_chip = false;
   HardwareOptions hardware;
   std::size_t baseline_lanes = 4096;
+  Environment environment;
   RunOptions run;
 
+  /// Whether upsets are injected, which decides what can act.
+  bool injecting = false;
   /// The keys that the user gave, as opposed to a preset.
   std::set<std::string> given;
 };

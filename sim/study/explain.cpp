@@ -17,6 +17,7 @@ const std::vector<Effect> all_effects{
     {"stuck cells", {{"device.stuck_high", "0"}, {"device.stuck_low", "0"}}},
     {"temperature", {{"device.temperature", "300 K"}}},
     {"spatial variation", {{"array.row_gradient", "0"}, {"array.column_gradient", "0"}}},
+    {"wire resistance", {{"array.row_resistance", "0"}, {"array.column_resistance", "0"}}},
     {"input resolution", {{"input.bits", "16"}}},
     {"converter resolution", {{"adc.quantise", "false"}}},
     {"converter offset", {{"adc.offset", "0"}}},
@@ -25,6 +26,7 @@ const std::vector<Effect> all_effects{
     {"sense-amplifier offset", {{"sense.offset", "0"}}},
     {"sense-amplifier noise", {{"sense.noise", "0"}}},
     {"counter width", {{"chip.counter_bits", "30"}}},
+    {"query bit errors", {{"faults.query_error_rate", "0"}}},
     {"upsets", {{"faults.upsets_per_query", "0"}}},
 };
 

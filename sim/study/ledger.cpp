@@ -148,13 +148,7 @@ HardwareSummary Ledger::summary(const ChipPlan& plan, std::size_t baseline_lanes
   const std::vector<double>& accuracies = sums_.chip_accuracies;
   const auto chips = static_cast<double>(accuracies.size());
   const std::size_t queries = subject_.queries.size();
-  summary.accuracy =
-      accuracies.size() > 1
-          ? mean_interval(accuracies)
-          : share_interval(std::llround(accuracies.front() * static_cast<double>(queries)),
-                           queries);
-  summary.accuracy.low = std::max(summary.accuracy.low, 0.0);
-  summary.accuracy.high = std::min(summary.accuracy.high, 1.0);
+  summary.accuracy = accuracy_interval(accuracies, queries);
   summary.agreement /= chips * static_cast<double>(queries);
   summary.comparisons_per_query /= chips * static_cast<double>(queries);
 

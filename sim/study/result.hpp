@@ -66,7 +66,6 @@ struct Upkeep {
 
 struct HardwareSummary {
   std::vector<double> chip_accuracies;
-  /// Over chips. A single chip has no such interval, and gets that of the choice of test samples.
   Interval accuracy;
   double agreement = 0;
   double comparisons_per_query = 0;

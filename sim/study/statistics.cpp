@@ -38,6 +38,14 @@ Interval share_interval(std::uint64_t hits, std::uint64_t trials) {
           hits == trials ? 1 : boost::math::ibeta_inv(yes + 1, no, 1 - tail)};
 }
 
+Interval accuracy_interval(std::span<const double> chips, std::uint64_t queries) {
+  if (chips.size() == 1) {
+    return share_interval(std::llround(chips.front() * static_cast<double>(queries)), queries);
+  }
+  const auto [mean, low, high] = mean_interval(chips);
+  return {mean, std::max(low, 0.0), std::min(high, 1.0)};
+}
+
 double mean_of(const Histogram& histogram) {
   double sum = 0;
   for (const auto& [value, count] : histogram) {

@@ -22,6 +22,10 @@ Interval mean_interval(std::span<const double> values);
 /// The exact interval of Clopper and Pearson for a share.
 Interval share_interval(std::uint64_t hits, std::uint64_t trials);
 
+/// Of the accuracies of chips, each on `queries` queries. A single chip has no interval over chips,
+/// and gets that of the choice of queries.
+Interval accuracy_interval(std::span<const double> chips, std::uint64_t queries);
+
 /// How often each value was seen.
 using Histogram = std::map<std::int64_t, std::uint64_t>;
 

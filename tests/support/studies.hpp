@@ -71,13 +71,6 @@ struct Bench {
   ChipPlan plan;
 };
 
-inline std::vector<Label> labels_of(const ChipRun& run) {
-  std::vector<Label> labels;
-  labels.reserve(run.answers.size());
-  for (const Answer& answer : run.answers) labels.push_back(answer.label);
-  return labels;
-}
-
 /// Labelled sentences in four made-up languages, each with its own taste in letter pairs.
 inline std::string made_up_texts(std::size_t count = 160) {
   const RandomStream random(11);

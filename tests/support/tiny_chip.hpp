@@ -36,4 +36,21 @@ inline Settings tiny_settings(const std::vector<std::string>& words = {}) {
                        words);
 }
 
+/// A flip of every bit of a chip at every cycle of its first query.
+inline std::vector<Strike> every_strike(const ChipRun& clean) {
+  std::vector<Strike> strikes;
+  for (std::size_t target = 0; target < clean.record.state.size(); ++target) {
+    const State& state = clean.record.state[target];
+    for (std::size_t bit = 0; bit < state.bits(); ++bit) {
+      for (Cycle cycle = 0; cycle < clean.answers[0].own_cycles; ++cycle) {
+        strikes.push_back({.target = static_cast<StateId>(target),
+                           .word = static_cast<std::uint32_t>(bit / state.stored_width()),
+                           .bit = static_cast<std::uint8_t>(bit % state.stored_width()),
+                           .cycle = cycle});
+      }
+    }
+  }
+  return strikes;
+}
+
 }  // namespace hdxbar

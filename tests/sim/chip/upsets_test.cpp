@@ -104,18 +104,7 @@ TEST(TinyUpsets, NoSingleUpsetInTriplicatedOrCodedStateChangesAnAnswer) {
     const ChipPlan plan = plan_for(subject, settings);
     ChipJob job{.samples = &subject.queries, .requests = each_sample(1)};
     const ChipRun clean = simulate_chip(plan, RandomStream(1), job);
-    for (std::size_t target = 0; target < clean.record.state.size(); ++target) {
-      const State& state = clean.record.state[target];
-      for (std::size_t bit = 0; bit < state.bits(); ++bit) {
-        for (Cycle cycle = 0; cycle < clean.answers[0].own_cycles; ++cycle) {
-          job.requests.push_back({0,
-                                  {{static_cast<StateId>(target),
-                                    static_cast<std::uint32_t>(bit / state.stored_width()),
-                                    static_cast<std::uint8_t>(bit % state.stored_width()), 1,
-                                    StrikeKind::flip, 0, cycle}}});
-        }
-      }
-    }
+    for (const Strike& strike : every_strike(clean)) job.requests.push_back({0, {strike}});
     EXPECT_GT(job.requests.size(), 10000U);
     EXPECT_THAT(labels_of(simulate_chip(plan, RandomStream(1), job)), testing::Each(1));
     EXPECT_GT(clean.record.events(Component::hardening, Item::register_bit), 100U);

@@ -1,0 +1,21 @@
+// A reliability study as text, as JSON, and as the log of its injections.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "sim/report/json.hpp"
+#include "sim/study/inject.hpp"
+
+namespace hdxbar {
+
+std::string screen_text(const Reliability& study);
+boost::json::value to_json(const Reliability& study);
+
+std::string screen_text(const Replay& replay, const std::string& vcd);
+boost::json::value to_json(const Replay& replay);
+
+/// Writes injections.csv, settings.toml and then result.json.
+void write_result(const Reliability& study, const std::filesystem::path& folder);
+
+}  // namespace hdxbar

@@ -1,0 +1,63 @@
+#include "sim/study/inject.hpp"
+
+#include "hdc/parallel.hpp"
+#include "sim/study/hardening.hpp"
+#include "sim/study/mission.hpp"
+#include "sim/study/run.hpp"
+#include "sim/study/stopwatch.hpp"
+
+namespace hdxbar {
+namespace {
+
+Settings for_campaign(Settings settings) {
+  settings.injecting = true;
+  settings.hardware.faults.upsets_per_query = 0;
+  settings.train_on_chip = false;
+  return settings;
+}
+
+}  // namespace
+
+Reliability inject_study(const Settings& settings, std::size_t injections, double goal,
+                         const Progress& progress) {
+  Reliability study{.goal = goal};
+  with_threads(settings.run.threads, [&] {
+    Stopwatch whole;
+    const Settings design = for_campaign(settings);
+    const Subject subject = prepare_subject(design, progress);
+    Settings first_chip = design;
+    first_chip.run.chips = 1;
+    study.result = run_subject(subject, first_chip, false, progress);
+    study.result.settings.run.chips = design.run.chips;
+
+    const Testbed testbed(subject, design);
+    study.state = testbed.state();
+    Stopwatch watch;
+    study.injections = testbed.draw(injections);
+    testbed.run(study.injections, progress);
+    study.campaign_s = watch.lap();
+    study.risk = assess_risk(testbed, study.injections, design.environment);
+    study.mission = fly_mission(subject, design, testbed, progress);
+    if (goal > 1) study.plans = plan_hardening(subject, first_chip, study, progress);
+    study.result.host.total_s = whole.lap();
+    study.result.host.peak_memory_bytes = peak_memory_bytes();
+  });
+  return study;
+}
+
+Replay replay_injection(const Settings& settings, std::size_t injections, std::size_t index,
+                        const Progress& progress) {
+  Replay replay;
+  with_threads(settings.run.threads, [&] {
+    const Settings design = for_campaign(settings);
+    const Subject subject = prepare_subject(design, progress);
+    const Testbed testbed(subject, design);
+    replay.injection = testbed.draw(injections).at(index);
+    testbed.replay(replay.injection, design.run.vcd, design.run.vcd_vectors);
+    replay.target = testbed.state()[replay.injection.strike.target].name;
+    replay.classes = subject.model.schema.classes;
+  });
+  return replay;
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,16 @@
+// Accuracy over a mission, as upsets pile up in lasting state.
+#pragma once
+
+#include <vector>
+
+#include "sim/study/inject.hpp"
+
+namespace hdxbar {
+
+/// Each of run.chips chips gathers upsets at the environment's rate, and is tested at several times
+/// with those that it then carries; under scrubbing, just before a scrub. The devices stay at
+/// device.age, so that the curve shows upsets alone.
+std::vector<MissionPoint> fly_mission(const Subject& subject, const Settings& settings,
+                                      const Testbed& testbed, const Progress& progress);
+
+}  // namespace hdxbar

@@ -1,0 +1,61 @@
+// From the verdicts of a campaign to failure rates. At real rates a query almost never meets an
+// upset, so a rate is that of upsets times the chance that one does harm.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/study/campaign.hpp"
+#include "sim/study/statistics.hpp"
+
+namespace hdxbar {
+
+/// How often one kind of failure happens.
+struct FailureRates {
+  Interval per_upset;  ///< The chance for the query that an upset falls in.
+  /// Upsets a second that spoil at least one query. For lasting state it is an upper bound, which
+  /// is reached if upsets in one target are alike in their harm.
+  Interval failures_hz;
+  Interval queries_hz;  ///< Spoilt queries a second, over the mission.
+};
+
+struct Verdicts {
+  std::array<std::uint64_t, verdict_names.size()> counts{};
+
+  std::uint64_t operator[](Verdict verdict) const {
+    return counts[static_cast<std::size_t>(verdict)];
+  }
+  std::uint64_t& operator[](Verdict verdict) { return counts[static_cast<std::size_t>(verdict)]; }
+  std::uint64_t total() const { return counts[0] + counts[1] + counts[2] + counts[3]; }
+};
+
+struct TargetRisk {
+  State state;
+  Verdicts verdicts;
+  std::vector<Verdicts> by_bit;
+  Verdicts later;          ///< Of upsets that a scrub removes,
+  Verdicts later_forever;  ///< and of those that it does not.
+  FailureRates wrong;
+  FailureRates lost;
+};
+
+struct Risk {
+  double upsets_per_bit_s = 0;
+  double query_rate_hz = 0;
+  std::uint64_t bits = 0;
+  std::vector<TargetRisk> targets;  ///< The most harmful first.
+  /// Over all targets, with the intervals joined by the MOVER rule (Zou and Donner 2008).
+  FailureRates wrong;
+  FailureRates lost;
+};
+
+Risk assess_risk(const Testbed& testbed, std::span<const Injection> injections,
+                 const Environment& environment);
+
+/// Failures in 10^9 hours.
+inline constexpr double fit_per_hz = 3600e9;
+
+}  // namespace hdxbar

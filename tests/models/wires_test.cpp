@@ -1,0 +1,139 @@
+#include "models/array/wires.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <fstream>
+#include <sstream>
+
+#include "hdc/io/files.hpp"
+#include "models/array/crossbar.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/studies.hpp"
+
+namespace hdxbar {
+namespace {
+
+/// In siemens, up to `most`.
+Matrix<float> random_cells(std::size_t rows, std::size_t columns, float most) {
+  Matrix<float> cells(rows, columns);
+  RandomStream(rows).uniforms(0, cells.values());
+  for (float& cell : cells.values()) cell *= most;
+  return cells;
+}
+
+/// The column currents that ngspice finds for the row voltages.
+std::vector<double> spice_currents(const Matrix<float>& cells, Wires wires,
+                                   const std::vector<double>& volts) {
+  std::ostringstream deck;
+  deck.precision(10);
+  deck << "crossbar\n";
+  const auto node = [](char wire, std::size_t line, std::size_t place) {
+    return wire + std::to_string(line) + '_' + std::to_string(place);
+  };
+  for (std::size_t i = 0; i < cells.rows(); ++i) {
+    deck << "vin" << i << ' ' << node('r', i, 0) << " 0 " << volts[i] << '\n';
+    for (std::size_t j = 0; j < cells.columns(); ++j) {
+      deck << node('r', i, j) << ' ' << node('r', i, j) << ' ' << node('r', i, j + 1) << ' '
+           << wires.row << '\n'
+           << 'r' << node('c', j, i) << ' ' << node('c', j, i) << ' ' << node('c', j, i + 1) << ' '
+           << wires.column << '\n'
+           << 'r' << node('g', i, j) << ' ' << node('r', i, j + 1) << ' ' << node('c', j, i + 1)
+           << ' ' << 1 / cells(i, j) << '\n';
+    }
+  }
+  for (std::size_t j = 0; j < cells.columns(); ++j)
+    deck << "vout" << j << ' ' << node('c', j, 0) << " 0 0\n";
+  deck << ".control\nset numdgt=9\nop\n";
+  for (std::size_t j = 0; j < cells.columns(); ++j) deck << "print i(vout" << j << ")\n";
+  deck << "quit\n.endc\n.end\n";
+
+  const ScratchFolder folder;
+  const std::string command =
+      "ngspice -b " + folder.write("deck.cir", deck.str()) + " >" + folder.path("out") + " 2>&1";
+  EXPECT_EQ(std::system(command.c_str()), 0);
+  std::vector<double> currents;
+  std::ifstream out(folder.path("out"));
+  for (std::string line; std::getline(out, line);) {
+    if (line.starts_with("i(vout")) currents.push_back(std::stod(line.substr(line.find('=') + 1)));
+  }
+  return currents;
+}
+
+TEST(Wires, TheNodalSolveMatchesNgspiceOnNonSquareArraysWithUnequalWires) {
+  for (const auto& [rows, columns] : {std::pair{13U, 21U}, {21U, 13U}}) {
+    const Matrix<float> cells = random_cells(rows, columns, 25e-6F);
+    const Wires wires{400, 90};
+    std::vector<double> volts(rows);
+    for (std::size_t i = 0; i < rows; ++i) volts[i] = 0.2 * RandomStream(9).uniform(i);
+    const std::vector<double> expected = spice_currents(cells, wires, volts);
+    ASSERT_EQ(expected.size(), columns);
+    const Matrix<float> solved = solve_wires_exactly(cells, wires);
+    for (std::size_t j = 0; j < columns; ++j) {
+      double current = 0;
+      double unwired = 0;
+      for (std::size_t i = 0; i < rows; ++i) {
+        current += volts[i] * solved(i, j);
+        unwired += volts[i] * cells(i, j);
+      }
+      EXPECT_NEAR(current / expected[j], 1, 1e-6);
+      EXPECT_LT(current, 0.97 * unwired);
+    }
+  }
+}
+
+/// The error of the worst column under the worst input from -1 to 1, over the greatest current.
+double error_of(const Matrix<float>& estimate, const Matrix<float>& exact) {
+  double worst = 0;
+  double full_scale = 0;
+  for (std::size_t j = 0; j < exact.columns(); ++j) {
+    double error = 0;
+    double total = 0;
+    for (std::size_t i = 0; i < exact.rows(); ++i) {
+      error += std::abs(estimate(i, j) - exact(i, j));
+      total += exact(i, j);
+    }
+    worst = std::max(worst, error);
+    full_scale = std::max(full_scale, total);
+  }
+  return worst / full_scale;
+}
+
+TEST(Wires, TheFastModelIsWithinOnePercentUpTo256By256AtOneOhm) {
+  for (const auto& [rows, columns] : {std::pair{3U, 5U}, {256U, 40U}, {100U, 180U}, {256U, 256U}}) {
+    Matrix<float> cells = random_cells(rows, columns, 25e-6F);
+    for (const bool all_set : {false, true}) {
+      if (all_set) std::ranges::fill(cells.values(), 25e-6F);
+      const std::optional<Matrix<float>> estimate = estimate_wires(cells, {1, 1});
+      ASSERT_TRUE(estimate) << rows << " by " << columns;
+      EXPECT_LT(error_of(*estimate, solve_wires_exactly(cells, {1, 1})), 0.01);
+    }
+  }
+}
+
+TEST(Wires, TheFastModelDeclinesWhatItWouldGetWrong) {
+  EXPECT_FALSE(estimate_wires(random_cells(64, 64, 25e-6F), {500, 500}));
+  EXPECT_FALSE(estimate_wires(random_cells(8, 8, 25e-6F), {1000, 1000}));
+  Matrix<float> chessboard(64, 64);
+  for (std::size_t i = 0; i < chessboard.values().size(); ++i)
+    chessboard.values()[i] = (i / 64 + i) % 2 == 0 ? 25e-6F : 0;
+  EXPECT_FALSE(estimate_wires(chessboard, {30, 30}));
+}
+
+TEST(Wires, APairIsTwoNeighbouringDevicesOnItsRow) {
+  const ArrayOptions options =
+      settings_from({"ideal", "array.row_resistance=10kohm", "array.column_resistance=4kohm"})
+          .hardware.array;
+  for (const auto& [weight, series_ohm] :
+       {std::pair{1.0F, 10e3 + 40e3 + 4e3}, {-1.0F, 2 * 10e3 + 40e3 + 4e3}}) {
+    ArrayPlan plan{.layout = lay_out(1, 1, std::vector{1.0F}, true, 1, options), .targets = {1, 1}};
+    std::vector<float> row(panel_columns);
+    row[0] = weight;
+    plan.targets.write(0, 0, row, 1);
+    const Conductances array = program_array(plan, CellSource(plan, options, 0, RandomStream(1)));
+    EXPECT_NEAR(array.cells(0, 0), weight * plan.grid() * 40e3 / series_ohm, 0.51);
+  }
+}
+
+}  // namespace
+}  // namespace hdxbar
