@@ -16,6 +16,12 @@ void clear_padding(std::span<Word> bits, std::size_t dimensions);
 /// Fair, independent bits.
 void draw_bits(const RandomStream& random, std::size_t dimensions, std::span<Word> bits);
 
+/// The rotation from 0 to `dimensions` - 1 that `places` comes to.
+constexpr std::size_t wrapped(std::ptrdiff_t places, std::size_t dimensions) {
+  const auto length = static_cast<std::ptrdiff_t>(dimensions);
+  return static_cast<std::size_t>((places % length + length) % length);
+}
+
 /// Bit d of `bits` becomes bit (d + places) mod `dimensions` of `out`, which is another row.
 void rotate_bits(std::span<const Word> bits, std::size_t dimensions, std::size_t places,
                  std::span<Word> out);

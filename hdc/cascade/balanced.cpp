@@ -16,9 +16,11 @@ constexpr std::size_t least_classes = 8;
 /// The deepest tree that is tried is the first whose nodes have at most so many branches.
 constexpr double widest_node = 16;
 /// The shares of the queries for which a router opens a second node; each gives a margin to try.
-constexpr std::array doubtful_shares{0.1, 0.2, 0.3, 0.45, 0.6, 0.8};
+constexpr std::array doubtful_shares{0.1, 0.15, 0.2, 0.3, 0.45, 0.6, 0.8};
 /// The accuracy that sparing every comparison would be worth.
 constexpr double worth_of_comparisons = 0.03;
+/// A tree adds steps, so it must spare at least this share of the comparisons.
+constexpr double least_spared = 0.15;
 /// A tree may lose so much validation accuracy, beyond what chance explains.
 constexpr double tolerated_loss = 0.003;
 
@@ -118,24 +120,20 @@ void set_margins(Cascade& tree, const std::vector<Level>& levels,
 struct Choice {
   std::vector<Level> levels;
   double share = 0;
-  double cost = 0;
+  double gain = 0;
 };
 
-/// What a tree costs against the flat model, in accuracy. Nothing if it loses too much.
-std::optional<double> cost_of(const Classification& tree, const Classification& flat,
-                              std::span<const Label> truth) {
+/// The accuracy that a tree loses to the flat model, beyond what chance explains.
+double proven_loss(std::span<const Label> tree, std::span<const Label> flat,
+                   std::span<const Label> truth) {
   double lost = 0;
   double won = 0;
   for (std::size_t i = 0; i < truth.size(); ++i) {
-    lost += flat.labels[i] == truth[i] && tree.labels[i] != truth[i] ? 1 : 0;
-    won += flat.labels[i] != truth[i] && tree.labels[i] == truth[i] ? 1 : 0;
+    lost += flat[i] == truth[i] && tree[i] != truth[i] ? 1 : 0;
+    won += flat[i] != truth[i] && tree[i] == truth[i] ? 1 : 0;
   }
-  const auto count = static_cast<double>(truth.size());
   // The root of the disagreements is the standard error of their balance (McNemar).
-  const double loss = (lost - won - std::sqrt(lost + won)) / count;
-  if (loss > tolerated_loss) return std::nullopt;
-  return (lost - won) / count +
-         worth_of_comparisons * (tree.comparisons_per_query / flat.comparisons_per_query - 1);
+  return std::max(0.0, lost - won - std::sqrt(lost + won)) / static_cast<double>(truth.size());
 }
 
 std::optional<Choice> choose_tree(const TreeTask& task) {
@@ -159,8 +157,13 @@ std::optional<Choice> choose_tree(const TreeTask& task) {
       set_margins(tree, levels, leads, share);
       const Classification result = classify(tree, validation.queries);
       task.tried.push_back(record_of(tree, result, validation));
-      const std::optional<double> cost = cost_of(result, baseline, validation.labels);
-      if (cost && *cost < (best ? best->cost : 0)) best = {levels, share, *cost};
+      const double loss = proven_loss(result.labels, baseline.labels, validation.labels);
+      const double spared = 1 - result.comparisons_per_query / baseline.comparisons_per_query;
+      const double gain = worth_of_comparisons * spared - loss;
+      if (loss <= tolerated_loss && spared >= least_spared && gain > (best ? best->gain : 0)) {
+        best = {levels, share, gain};
+      }
+      if (loss == 0 || spared < least_spared) break;  // A wider margin could only cost more.
     }
   }
   return best;

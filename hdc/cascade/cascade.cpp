@@ -1,6 +1,7 @@
 #include "hdc/cascade/cascade.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace hdxbar {
 
@@ -24,6 +25,16 @@ void append_nodes(Cascade& cascade, const Matrix<float>& weights,
     cascade.branches.insert(cascade.branches.end(), branches.begin(), branches.end());
     cascade.nodes.push_back({.vectors = {first, cascade.branches.size()}});
   }
+}
+
+float code_scale(const Cascade& cascade) {
+  constexpr float peak_code = 32767;
+  const auto steps = static_cast<float>(cascade.levels) - 1;
+  if (steps > 0 && steps <= peak_code) return steps;
+  float peak = 1e-30F;
+  for (const float weight : cascade.weights.values()) peak = std::max(peak, std::abs(weight));
+  // A power of two keeps whole-numbered weights exact.
+  return std::ldexp(1.0F, std::ilogb(peak_code / peak));
 }
 
 }  // namespace hdxbar

@@ -20,6 +20,11 @@ struct Branch {
   bool operator==(const Branch&) const = default;
 };
 
+/// A branch as files hold it: its class, or minus its node.
+constexpr std::int32_t branch_code(Branch branch) {
+  return static_cast<std::int32_t>(branch.is_class ? branch.index : -branch.index);
+}
+
 struct CascadeNode {
   Range vectors;     ///< Rows of Cascade::weights. Nodes follow each other without gaps.
   float margin = 0;  ///< In units of the score.
@@ -56,6 +61,9 @@ Cascade flat_cascade(Matrix<float> weights, std::size_t levels = 0, bool unipola
 /// Appends a node for each list of branches, whose vectors are the rows of `weights` in order.
 void append_nodes(Cascade& cascade, const Matrix<float>& weights,
                   std::span<const std::vector<Branch>> nodes);
+
+/// Scores are computed with 16-bit codes: the weights times this, rounded.
+float code_scale(const Cascade& cascade);
 
 /// For each query, the score of every stored vector.
 Matrix<float> score_all(const Cascade& cascade, const BitMatrix& queries);

@@ -22,16 +22,6 @@ struct PackedVectors {
   float scale = 1;  ///< Codes per unit of weight.
 };
 
-float code_scale(const Cascade& cascade) {
-  constexpr float peak_code = 32767;
-  const auto steps = static_cast<float>(cascade.levels) - 1;
-  if (steps > 0 && steps <= peak_code) return steps;
-  float peak = 1e-30F;
-  for (const float weight : cascade.weights.values()) peak = std::max(peak, std::abs(weight));
-  // A power of two keeps whole-numbered weights exact.
-  return std::ldexp(1.0F, std::ilogb(peak_code / peak));
-}
-
 PackedVectors pack(const Cascade& cascade, const BitMatrix& queries) {
   const Matrix<float>& weights = cascade.weights;
   if (queries.dimensions() != weights.columns()) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "hdc/exchange/arrays.hpp"
 
 namespace hdxbar {
@@ -58,11 +60,8 @@ void add_cascade(NamedArrays& arrays, const Cascade& cascade) {
   const std::span<const float> weights = cascade.weights.values();
   arrays["weights"] = {{cascade.weights.rows(), cascade.weights.columns()},
                        std::vector<float>(weights.begin(), weights.end())};
-  std::vector<std::int32_t> branches;
-  for (const Branch& branch : cascade.branches) {
-    const auto index = static_cast<std::int32_t>(branch.index);
-    branches.push_back(branch.is_class ? index : -index);
-  }
+  std::vector<std::int32_t> branches(cascade.branches.size());
+  std::ranges::transform(cascade.branches, branches.begin(), branch_code);
   arrays["branches"] = listed(std::move(branches));
   std::vector<std::int32_t> sizes;
   std::vector<float> margins;

@@ -19,8 +19,8 @@ constexpr std::size_t trial_epochs = 8;
 constexpr double held_share = 0.25;
 /// Multiplications for each dimension that one candidate may take.
 constexpr std::size_t trial_work = 4'000'000;
-/// Bandwidths are powers of the square root of 2, from 1/8 to 16.
-constexpr int least_power = -6;
+/// Bandwidths are powers of the square root of 2, from about 1/4 to 16.
+constexpr int least_power = -4;
 constexpr int greatest_power = 8;
 
 /// Accuracy with a soft edge, so that a few hundred samples can tell two models apart: a sample
@@ -71,7 +71,7 @@ class Trials {
   double score(Scaling scaling, double bandwidth) {
     const auto [entry, fresh] = scores_.try_emplace({scaling, bandwidth});
     if (!fresh) return entry->second;
-    constexpr std::size_t usual_trials = 8;
+    constexpr std::size_t usual_trials = 9;
     progress_("choosing the bandwidth", std::min(scores_.size() - 1, usual_trials), usual_trials);
     if (std::exchange(fitted_, scaling) != scaling) fit_scale(encoder_, samples_, scaling);
     set_bandwidth(encoder_, bandwidth);
@@ -106,13 +106,19 @@ Scaling best_scaling(Trials& trials, double bandwidth) {
                           [&](Scaling scaling) { return trials.score(scaling, bandwidth); });
 }
 
-/// Climbs from a bandwidth of 1.
+/// Goes out from a bandwidth of 1 by doubling and halving, and then tries the best one's
+/// neighbours.
 double best_bandwidth(Trials& trials, Scaling scaling) {
   const auto score = [&](int power) { return trials.score(scaling, bandwidth_of(power)); };
-  int power = 0;
-  while (power < greatest_power && score(power + 1) > score(power)) ++power;
-  while (power > least_power && score(power - 1) > score(power)) --power;
-  return bandwidth_of(power);
+  int best = 0;
+  // Fine structure can look like chance at every smaller bandwidth, so only a clear fall ends this.
+  constexpr double clear_fall = 0.03;
+  for (int power = 2; power <= greatest_power; power += 2) {
+    if (score(power) < score(best) - clear_fall) break;
+    if (score(power) > score(best)) best = power;
+  }
+  while (best > least_power && score(best - 2) > score(best)) best -= 2;
+  return bandwidth_of(std::ranges::max({best, best + 1, best - 1}, {}, score));
 }
 
 }  // namespace

@@ -1,0 +1,245 @@
+#include "hdc/kernels/bits.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "hdc/kernels/masked.hpp"
+#include "tests/hdc/fixtures.hpp"
+#include "tests/support/targets.hpp"
+
+namespace hdxbar {
+namespace {
+
+constexpr std::size_t longest = 2048;
+
+/// The first `length` bits of a row, padded.
+std::vector<Word> prefix(std::span<const Word> bits, std::size_t length) {
+  std::vector<Word> words(bits.data(), bits.data() + padded_words(length));
+  clear_padding(words, length);
+  return words;
+}
+
+std::vector<float> random_floats(std::size_t count, std::uint64_t seed, float size) {
+  std::vector<float> values(count);
+  RandomStream(seed).uniforms(0, values);
+  for (float& value : values) value = (2 * value - 1) * size;
+  return values;
+}
+
+TEST(CountDiffering, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
+  const BitMatrix bits = random_bits(2, longest, 1);
+  on_every_target([&] {
+    std::size_t expected = 0;
+    for (std::size_t length = 1; length <= longest; ++length) {
+      expected += test_bit(bits.row(0), length - 1) != test_bit(bits.row(1), length - 1) ? 1 : 0;
+      ASSERT_EQ(count_differing(prefix(bits.row(0), length), prefix(bits.row(1), length)),
+                expected);
+    }
+  });
+}
+
+void add_term_plainly(const BoundRows& terms, std::size_t term, std::vector<std::int32_t>& counts) {
+  for (std::size_t d = 0; d < counts.size(); ++d) {
+    std::size_t set = 0;
+    std::size_t set_in_complements = 0;
+    for (std::size_t i = 0; i < terms.arity; ++i) {
+      const std::size_t row = i * terms.stride + terms.operands[term * terms.arity + i];
+      set += test_bit(terms.rows->row(row), d) ? 1 : 0;
+      set_in_complements += terms.complements && test_bit(terms.complements->row(row), d) ? 1 : 0;
+    }
+    const bool minterms = set == terms.arity || set_in_complements == terms.arity;
+    counts[d] += (terms.complements == nullptr ? set % 2 == 1 : minterms) ? 1 : 0;
+  }
+}
+
+/// Every number of terms up to `most_terms`, and with all of them every length.
+void check_counts(std::size_t dimensions, std::size_t most_terms, bool minterms) {
+  const BitMatrix rows = random_bits(15, dimensions, 2);
+  const BitMatrix complements = random_bits(15, dimensions, 3);
+  std::vector<std::uint32_t> operands(3 * most_terms);
+  for (std::size_t i = 0; i < operands.size(); ++i) operands[i] = RandomStream(4).below(i, 5);
+  BoundRows terms{&rows, minterms ? &complements : nullptr, 5, 3};
+  std::vector<std::int32_t> expected(dimensions, 7);
+  for (std::size_t count = 1; count <= most_terms; ++count) {
+    terms.operands = std::span(operands).first(3 * count);
+    add_term_plainly(terms, count - 1, expected);
+    on_every_target([&] {
+      for (std::size_t length = count < most_terms ? dimensions : 1; length <= dimensions;
+           ++length) {
+        std::vector<std::int32_t> counters(length, 7);
+        count_set_bits(terms, counters);
+        ASSERT_TRUE(std::equal(counters.begin(), counters.end(), expected.begin()))
+            << count << " terms of length " << length;
+      }
+    });
+  }
+}
+
+TEST(CountSetBits, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
+  check_counts(longest, 9, false);
+  check_counts(longest, 9, true);
+}
+
+TEST(CountSetBits, EqualsAPlainLoopForEveryNumberOfTermsOnEveryTarget) {
+  check_counts(70, 520, false);
+  check_counts(70, 520, true);
+}
+
+TEST(CompareCounts, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
+  const BitMatrix ties = random_bits(1, longest, 5);
+  std::vector<std::int32_t> counters(longest);
+  BitMatrix expected(2, longest);
+  for (std::size_t d = 0; d < longest; ++d) {
+    counters[d] = static_cast<std::int32_t>(RandomStream(6).below(d, 3)) - 1;
+    set_bit(expected.row(0), d, counters[d] > 0);
+    set_bit(expected.row(1), d, counters[d] > 0 || (counters[d] == 0 && test_bit(ties.row(0), d)));
+  }
+  on_every_target([&] {
+    for (std::size_t length = 1; length <= longest; ++length) {
+      std::vector<Word> bits(padded_words(length), ~Word{0});
+      compare_counts(std::span(counters).first(length), 0, {}, bits);
+      ASSERT_EQ(bits, prefix(expected.row(0), length));
+      compare_counts(std::span(counters).first(length), 0, ties.row(0), bits);
+      ASSERT_EQ(bits, prefix(expected.row(1), length));
+    }
+  });
+}
+
+TEST(CompareAngles, EqualsAThresholdedCosineForEveryLengthOnEveryTarget) {
+  std::vector<float> sums = random_floats(longest, 7, 40);
+  sums[3] = std::numeric_limits<float>::infinity();
+  sums[4] = std::numeric_limits<float>::quiet_NaN();
+  const std::vector<float> phase = random_floats(longest, 8, 1);
+  const std::vector<float> arc(longest, 1.0F / 6);
+  const std::vector<float> factor{0.25F};
+  BitMatrix expected(2, longest);
+  for (std::size_t d = 0; d < longest; ++d) {
+    const double cosine = std::cos(2 * std::numbers::pi * (0.25 * sums[d] + phase[d]));
+    set_bit(expected.row(0), d, cosine > 0);
+    set_bit(expected.row(1), d, cosine > 0.5);
+  }
+  on_every_target([&] {
+    for (std::size_t length = 1; length <= longest; ++length) {
+      std::vector<Word> bits(padded_words(length));
+      const std::vector<Word*> out{bits.data()};
+      compare_angles({sums.data(), 0, factor, std::span(phase).first(length), {}}, out, 0);
+      ASSERT_EQ(bits, prefix(expected.row(0), length));
+      compare_angles({sums.data(), 0, factor, std::span(phase).first(length), arc}, out, 0);
+      ASSERT_EQ(bits, prefix(expected.row(1), length));
+    }
+  });
+}
+
+std::vector<const Word*> pointers_to(const BitMatrix& bits) {
+  std::vector<const Word*> pointers(bits.rows());
+  for (std::size_t i = 0; i < bits.rows(); ++i) pointers[i] = bits.row(i).data();
+  return pointers;
+}
+
+/// Calls `check` with every number of rows and every length that a slice can have.
+template <class Check>
+void for_every_slice(const Check& check) {
+  for (std::size_t rows = 1; rows <= group_rows; ++rows) {
+    for (std::size_t length = 512; length <= max_slice; length += 512) check(rows, length);
+  }
+}
+
+TEST(SumWhereSet, EqualsAPlainLoopForEverySliceOnEveryTarget) {
+  BitMatrix queries = random_bits(7, max_slice, 9);
+  std::ranges::fill(queries.row(0), ~Word{0});
+  Matrix<std::int16_t> codes(group_rows, max_slice);
+  std::ranges::copy(random_floats(codes.values().size(), 10, max_code), codes.values().begin());
+  std::ranges::fill(codes.row(1), -max_code);  // With the query of ones, the greatest sum.
+  for_every_slice([&](std::size_t rows, std::size_t length) {
+    std::vector<std::int32_t> expected(queries.rows() * group_rows);
+    for (std::size_t j = 0; j < expected.size(); ++j) {
+      for (std::size_t d = 0; d < length && j % group_rows < rows; ++d) {
+        if (test_bit(queries.row(j / group_rows), d)) expected[j] += codes(j % group_rows, d);
+      }
+    }
+    on_every_target([&] {
+      std::vector<std::int32_t> sums(expected.size());
+      sum_where_set({codes.values().data(), max_slice, rows, length}, pointers_to(queries), sums);
+      ASSERT_EQ(sums, expected);
+    });
+  });
+}
+
+TEST(AddWhereSet, EqualsAPlainLoopForEverySliceOnEveryTarget) {
+  const BitMatrix queries = random_bits(3, max_slice, 11);
+  const std::vector<Lesson> lessons{
+      {2, {both_halves(16000), both_halves(-16000), both_halves(0), both_halves(-1)}},
+      {0, {both_halves(16767), both_halves(-16767), both_halves(5), both_halves(1)}}};
+  const GroupUpdate update{lessons, {1, 2, 4, 8}, {1, 0, -1, 2}, {0, 3, 1, -1}};
+  const std::vector<float> twos(max_slice, 2);
+  std::vector<float> ramp(max_slice);
+  for (std::size_t d = 0; d < max_slice; ++d) ramp[d] = static_cast<float>(d);
+  for_every_slice([&](std::size_t rows, std::size_t length) {
+    Matrix<float> start(group_rows, max_slice);
+    std::ranges::fill(start.values(), 0.5F);
+    Matrix<float> expected = start;
+    std::array<float, group_rows> peaks{};
+    for (std::size_t j = 0; j < rows * length; ++j) {
+      const std::size_t r = j / length;
+      const std::size_t d = j % length;
+      expected(r, d) += 2 * update.first[r] + ramp[d] * update.second[r];
+      for (const Lesson& lesson : lessons) {
+        const float amount = static_cast<std::int16_t>(lesson.amounts[r]);
+        if (test_bit(queries.row(lesson.query), d)) expected(r, d) += update.step[r] * amount;
+      }
+      peaks[r] = std::max(peaks[r], std::abs(expected(r, d)));
+    }
+    on_every_target([&] {
+      Matrix<float> weights = start;
+      ASSERT_EQ(add_where_set({weights.values().data(), max_slice, rows, length}, update,
+                              pointers_to(queries), twos.data(), ramp.data()),
+                peaks);
+      ASSERT_TRUE(weights == expected);
+    });
+  });
+}
+
+/// `round` must give the first codes of `expected` for every length, and write no others.
+template <class Round>
+void check_rounding(const std::vector<std::int16_t>& expected, const Round& round) {
+  on_every_target([&] {
+    CodeSums sums;
+    for (std::size_t length = 1; length <= longest; ++length) {
+      sums.sum += expected[length - 1];
+      sums.squares += expected[length - 1] * expected[length - 1];
+      std::vector<std::int16_t> codes(longest + 32);
+      ASSERT_EQ(round(length, codes.data()), sums);
+      ASSERT_TRUE(std::equal(codes.data(), codes.data() + length, expected.data()));
+      ASSERT_EQ(codes[length], 0);
+    }
+  });
+}
+
+TEST(RoundToCodes, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
+  const std::vector<float> weights = random_floats(longest, 12, 25);
+  std::vector<std::int16_t> expected(longest);
+  std::ranges::transform(weights, expected.begin(), [](float w) { return std::lrint(4 * w); });
+  check_rounding(expected, [&](std::size_t length, std::int16_t* codes) {
+    return round_to_codes(std::span(weights).first(length), 4, codes);
+  });
+}
+
+TEST(RoundToLevels, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
+  const std::vector<float> weights = random_floats(longest, 13, 1.5F);
+  std::vector<std::int16_t> expected(longest);
+  std::ranges::transform(weights, expected.begin(), [](float w) {
+    return (std::abs(w) > 2.0F / 3 ? 3 : 1) * (w > 0 ? 1 : -1);
+  });
+  check_rounding(expected, [&](std::size_t length, std::int16_t* codes) {
+    std::vector<float> held(weights.data(), weights.data() + length);
+    const CodeSums sums = round_to_levels(held, 4, codes);
+    EXPECT_EQ(held.back(), std::clamp(weights[length - 1], -1.0F, 1.0F));
+    return sums;
+  });
+}
+
+}  // namespace
+}  // namespace hdxbar
