@@ -25,8 +25,8 @@ void check_options(const ModelOptions& options) {
           fmt::format("hdc.ngram must be from 1 to {}", max_ngram));
   require(options.levels >= 2 && options.levels <= max_levels,
           fmt::format("hdc.levels must be from 2 to {}", max_levels));
-  require(options.batch >= 1 && options.epochs >= 1 && options.piece_length >= 1,
-          "hdc.batch, hdc.epochs and hdc.piece_length must be at least 1");
+  require(options.epochs >= 1 && options.piece_length >= 1,
+          "hdc.epochs and hdc.piece_length must be at least 1");
   require(options.weight_levels != 1, "a weight needs at least 2 levels");
 }
 

@@ -48,7 +48,7 @@ struct ModelOptions {
 
   Trainer trainer = Trainer::mass;
   std::size_t epochs = 30;
-  std::size_t batch = 32;
+  std::size_t batch = 0;     ///< 0 to suit the number of classes.
   double learning_rate = 0;  ///< 0 for the trainer's own.
 
   CascadeKind cascade = CascadeKind::balanced;

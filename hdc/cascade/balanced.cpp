@@ -2,7 +2,6 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <optional>
 
 #include "hdc/cascade/grouping.hpp"
 #include "hdc/cascade/trees.hpp"
@@ -13,16 +12,14 @@ namespace {
 
 /// With fewer classes, a router and one group come to about as many comparisons as all classes.
 constexpr std::size_t least_classes = 8;
-/// The deepest tree that is tried is the first whose nodes have at most so many branches.
+/// A tree is as deep as it must be for nodes of about so many branches or fewer.
 constexpr double widest_node = 16;
 /// The shares of the queries for which a router opens a second node; each gives a margin to try.
-constexpr std::array doubtful_shares{0.1, 0.15, 0.2, 0.3, 0.45, 0.6, 0.8};
-/// The accuracy that sparing every comparison would be worth.
-constexpr double worth_of_comparisons = 0.03;
-/// A tree adds steps, so it must spare at least this share of the comparisons.
-constexpr double least_spared = 0.15;
-/// A tree may lose so much validation accuracy, beyond what chance explains.
-constexpr double tolerated_loss = 0.003;
+constexpr std::array doubtful_shares{0.1, 0.15, 0.2, 0.3, 0.45, 0.6, 0.7, 0.8, 0.9};
+/// The accuracy that each halving of the comparisons is worth.
+constexpr double worth_of_halving = 0.0025;
+/// A tree adds steps, so it may keep at most this share of the comparisons.
+constexpr double most_kept = 0.85;
 
 using Groups = std::vector<std::vector<Label>>;
 
@@ -33,9 +30,10 @@ struct Level {
   std::vector<std::vector<Branch>> nodes;  ///< The same vectors, node by node.
 };
 
-/// `depth` levels, of which the last has a vector for each class.
-std::vector<Level> plan_levels(const Matrix<float>& similarity, std::size_t depth,
-                               const RandomStream& random) {
+/// The last level has a vector for each class.
+std::vector<Level> plan_levels(const Matrix<float>& similarity, const RandomStream& random) {
+  const auto depth = static_cast<std::size_t>(
+      std::max(2.0, std::ceil(std::log2(similarity.rows()) / std::log2(widest_node))));
   Groups parents{std::vector<Label>(similarity.rows())};
   std::iota(parents[0].begin(), parents[0].end(), 0);
   std::vector<Level> levels(depth);
@@ -50,8 +48,10 @@ std::vector<Level> plan_levels(const Matrix<float>& similarity, std::size_t dept
         }
         continue;
       }
+      // The root of a deep tree has the most classes behind each vector, and the hardest job.
+      const double widening = l == 0 && depth > 2 ? 2 : 1;
       const auto count = static_cast<std::size_t>(
-          std::lround(std::pow(members.size(), 1 / static_cast<double>(depth - l))));
+          std::lround(widening * std::pow(members.size(), 1 / static_cast<double>(depth - l))));
       for (auto& group : group_classes(similarity, members, count, random.fork(next_node))) {
         levels[l].groups.push_back(std::move(group));
         branches.push_back({.is_class = false, .index = next_node++});
@@ -64,8 +64,15 @@ std::vector<Level> plan_levels(const Matrix<float>& similarity, std::size_t dept
 
 /// A tree without its margins: newly trained routers above the rows of `flat`.
 Cascade build_tree(const TreeTask& task, const std::vector<Level>& levels, const Examples& examples,
-                   const Cascade& flat, std::size_t epochs) {
+                   const Cascade& flat) {
   Cascade tree = empty_cascade(task.options);
+  ModelOptions routing = task.options;
+  // Routing is harder than telling classes apart, so it gets the best trainer, unless there is to
+  // be only one pass.
+  if (routing.trainer == Trainer::retrain || routing.trainer == Trainer::mass) {
+    routing.trainer = Trainer::margin;
+    routing.learning_rate = 0;
+  }
   for (std::size_t l = 0; l + 1 < levels.size(); ++l) {
     const Groups& groups = levels[l].groups;
     std::vector<Label> group_of(examples.outputs);
@@ -73,8 +80,8 @@ Cascade build_tree(const TreeTask& task, const std::vector<Level>& levels, const
       for (const Label label : groups[g]) group_of[label] = static_cast<Label>(g);
     }
     append_nodes(tree,
-                 train_weights(retarget(examples, group_of, groups.size()), task.options,
-                               task.side_schedule("router", l, epochs)),
+                 train_weights(retarget(examples, group_of, groups.size()), routing,
+                               task.side_schedule("router", l, divide_up(task.options.epochs, 2))),
                  levels[l].nodes);
   }
   Matrix<float> leaves(flat.weights.rows(), flat.weights.columns());
@@ -117,12 +124,6 @@ void set_margins(Cascade& tree, const std::vector<Level>& levels,
   }
 }
 
-struct Choice {
-  std::vector<Level> levels;
-  double share = 0;
-  double gain = 0;
-};
-
 /// The accuracy that a tree loses to the flat model, beyond what chance explains.
 double proven_loss(std::span<const Label> tree, std::span<const Label> flat,
                    std::span<const Label> truth) {
@@ -136,35 +137,31 @@ double proven_loss(std::span<const Label> tree, std::span<const Label> flat,
   return std::max(0.0, lost - won - std::sqrt(lost + won)) / static_cast<double>(truth.size());
 }
 
-std::optional<Choice> choose_tree(const TreeTask& task) {
+/// The nodes, with their margins, that validation finds best. None if the flat model is.
+std::vector<CascadeNode> choose_margins(const TreeTask& task, const std::vector<Level>& levels) {
   const Validation& validation = task.validation;
-  const std::size_t epochs = divide_up(task.options.epochs, 3);
-  const Cascade flat =
-      train_flat(validation.train, task.options, task.side_schedule("flat", 0, epochs));
+  const Cascade flat = train_flat(validation.train, task.options,
+                                  task.side_schedule("flat", 0, divide_up(task.options.epochs, 3)));
   const Classification baseline = classify(flat, validation.queries);
   task.tried.push_back(record_of(flat, baseline, validation));
+  task.progress("growing the tree", 1, 3);
 
-  const Matrix<float> similarity = class_similarity(task.examples);
-  const auto deepest =
-      static_cast<std::size_t>(std::ceil(std::log(similarity.rows()) / std::log(widest_node)));
-  std::optional<Choice> best;
-  for (std::size_t depth = 2; depth <= std::max<std::size_t>(deepest, 2); ++depth) {
-    task.progress("choosing a tree", depth - 1, std::max<std::size_t>(deepest, 2));
-    const auto levels = plan_levels(similarity, depth, task.schedule.random.fork("groups"));
-    Cascade tree = build_tree(task, levels, validation.train, flat, epochs);
-    const auto leads = router_leads(tree, levels, validation.queries);
-    for (const double share : doubtful_shares) {
-      set_margins(tree, levels, leads, share);
-      const Classification result = classify(tree, validation.queries);
-      task.tried.push_back(record_of(tree, result, validation));
-      const double loss = proven_loss(result.labels, baseline.labels, validation.labels);
-      const double spared = 1 - result.comparisons_per_query / baseline.comparisons_per_query;
-      const double gain = worth_of_comparisons * spared - loss;
-      if (loss <= tolerated_loss && spared >= least_spared && gain > (best ? best->gain : 0)) {
-        best = {levels, share, gain};
-      }
-      if (loss == 0 || spared < least_spared) break;  // A wider margin could only cost more.
+  Cascade tree = build_tree(task, levels, validation.train, flat);
+  const auto leads = router_leads(tree, levels, validation.queries);
+  std::vector<CascadeNode> best;
+  double best_gain = 0;
+  for (const double share : doubtful_shares) {
+    set_margins(tree, levels, leads, share);
+    const Classification result = classify(tree, validation.queries);
+    task.tried.push_back(record_of(tree, result, validation));
+    const double kept = result.comparisons_per_query / baseline.comparisons_per_query;
+    if (kept > most_kept) break;
+    const double loss = proven_loss(result.labels, baseline.labels, validation.labels);
+    if (const double gain = -std::log2(kept) * worth_of_halving - loss; gain > best_gain) {
+      best = tree.nodes;
+      best_gain = gain;
     }
+    if (loss == 0) break;  // A wider margin could only cost more.
   }
   return best;
 }
@@ -174,11 +171,15 @@ std::optional<Choice> choose_tree(const TreeTask& task) {
 Cascade train_balanced(const TreeTask& task) {
   Cascade flat = train_flat(task.examples, task.options, task.schedule);
   if (task.examples.outputs < least_classes) return flat;
-  const std::optional<Choice> choice = choose_tree(task);
-  if (!choice) return flat;
-  Cascade tree = build_tree(task, choice->levels, task.examples, flat, task.options.epochs);
-  set_margins(tree, choice->levels, router_leads(tree, choice->levels, task.validation.queries),
-              choice->share);
+  task.progress("growing the tree", 0, 3);
+  const std::vector<Level> levels =
+      plan_levels(class_similarity(task.examples), task.schedule.random.fork("groups"));
+  std::vector<CascadeNode> nodes = choose_margins(task, levels);
+  if (nodes.empty()) return flat;
+  task.progress("growing the tree", 2, 3);
+  // The margins carry over, because every set of weights is brought to the same size.
+  Cascade tree = build_tree(task, levels, task.examples, flat);
+  tree.nodes = std::move(nodes);
   return tree;
 }
 

@@ -1,9 +1,10 @@
 #include "hdc/encoders/text.hpp"
 
+#include <unicode/uchar.h>
+
 #include <algorithm>
 #include <array>
 #include <boost/locale/utf.hpp>
-#include <numeric>
 
 namespace hdxbar {
 namespace {
@@ -11,39 +12,12 @@ namespace {
 constexpr char32_t space = U' ';
 constexpr char32_t code_points = 0x110000;
 
-/// Every `step`-th character from `first` to `last` is a capital, `offset` before its small letter.
-struct Capitals {
-  char32_t first;
-  char32_t last;
-  char32_t step;
-  char32_t offset;
-};
-
-constexpr std::array<Capitals, 14> capitals{{{0xC0, 0xD6, 1, 32},
-                                             {0xD8, 0xDE, 1, 32},
-                                             {0x100, 0x12E, 2, 1},
-                                             {0x132, 0x136, 2, 1},
-                                             {0x139, 0x147, 2, 1},
-                                             {0x14A, 0x176, 2, 1},
-                                             {0x179, 0x17D, 2, 1},
-                                             {0x218, 0x21A, 2, 1},
-                                             {0x386, 0x386, 1, 38},
-                                             {0x388, 0x38A, 1, 37},
-                                             {0x391, 0x3AB, 1, 32},
-                                             {0x400, 0x40F, 1, 80},
-                                             {0x410, 0x42F, 1, 32},
-                                             {0x490, 0x4BE, 2, 1}}};
-
 char32_t fold(char32_t letter) {
   if (letter >= U'A' && letter <= U'Z') return letter + 32;
   if (letter < 0x7F) return std::max(letter, space);
-  const bool blank = letter <= 0xA0 || (letter >= 0x2000 && letter <= 0x200B) || letter == 0x2028 ||
-                     letter == 0x2029 || letter == 0x202F || letter == 0x3000 || letter == 0xFEFF;
-  if (blank || letter >= code_points) return space;
-  for (const auto& [first, last, step, offset] : capitals) {
-    if (letter >= first && letter <= last && (letter - first) % step == 0) return letter + offset;
-  }
-  return letter;
+  const auto code = static_cast<UChar32>(letter);
+  if (letter >= code_points || u_isUWhiteSpace(code) || u_iscntrl(code)) return space;
+  return u_foldCase(code, U_FOLD_CASE_DEFAULT);
 }
 
 template <class Visit>

@@ -1,6 +1,6 @@
 // How UTF-8 text becomes the symbols of an n-gram encoder.
 //
-// Capitals of the Latin, Greek and Cyrillic alphabets count as small letters. White space, control
+// Capitals count as small letters, by the simple case folding of Unicode. White space, control
 // characters, bytes that are not UTF-8 and characters outside the alphabet count as a space, and a
 // run of spaces as one. Every other character, accented ones too, is a symbol of its own.
 #pragma once

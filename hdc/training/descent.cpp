@@ -46,15 +46,18 @@ void distance_to_target(std::span<const float> scores, Label target, std::span<f
 
 void descend(Learner& learner, const Examples& examples, const Schedule& schedule, Score score,
              const std::function<void(Batch&)>& rule) {
-  const std::size_t batches = divide_up(examples.size(), schedule.batch);
-  Batch batch{.amounts = {schedule.batch, examples.outputs},
-              .along = std::vector<float>(examples.outputs)};
+  // Many vectors do not fit in the cache, and a larger batch shares the trip to memory. It costs no
+  // accuracy while few of its samples have the same target.
+  const std::size_t size =
+      schedule.batch > 0 ? schedule.batch : std::clamp<std::size_t>(examples.outputs / 4, 32, 256);
+  const std::size_t batches = divide_up(examples.size(), size);
+  Batch batch{.amounts = {size, examples.outputs}, .along = std::vector<float>(examples.outputs)};
   std::vector<std::uint32_t> rows;
   for (std::size_t epoch = 0; epoch < schedule.epochs && batches > 0; ++epoch) {
     const auto order = schedule.random.fork("order").fork(epoch).permutation(examples.size());
     EpochRecord sums;
     for (std::size_t b = 0; b < batches; ++b, ++batch.number) {
-      const Range places = block_of(b, schedule.batch, order.size());
+      const Range places = block_of(b, size, order.size());
       batch.progress =
           static_cast<float>(batch.number) / static_cast<float>(batches * schedule.epochs);
       batch.examples = std::span(order).subspan(places.begin, places.size());

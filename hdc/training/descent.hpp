@@ -19,7 +19,7 @@ using EpochObserver = std::function<void(const EpochRecord&)>;
 
 struct Schedule {
   std::size_t epochs = 0;
-  std::size_t batch = 1;
+  std::size_t batch = 0;  ///< 0 to suit the number of vectors.
   RandomStream random;
   EpochObserver observer;  ///< May be empty.
 };

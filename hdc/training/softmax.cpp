@@ -69,16 +69,16 @@ Matrix<float> descend_softmax(const Examples& examples, const Matrix<float>& sta
   const auto score_noise =
       static_cast<float>(options.noise * std::sqrt(static_cast<double>(examples.dimensions())));
   const RandomStream noise = schedule.random.fork("noise");
-  Matrix<float> draws(schedule.batch, examples.outputs);
+  std::vector<float> draws(examples.outputs);
 
   descend(learner, examples, schedule, Score::dot, [&](Batch& batch) {
-    if (score_noise > 0) noise.normals(batch.number, draws.values());
     const float step = static_cast<float>(options.rate) * (1 - batch.progress) /
                        (conditioning.spread * options.sharpness);
     for (std::size_t i = 0; i < batch.targets.size(); ++i) {
+      if (score_noise > 0) noise.normals(batch.number * batch.amounts.rows() + i, draws);
       const std::span<float> amounts = batch.amounts.row(i);
       for (std::size_t k = 0; k < amounts.size(); ++k) {
-        amounts[k] = (batch.scores(i, k) + score_noise * draws(i, k)) * options.sharpness;
+        amounts[k] = (batch.scores(i, k) + score_noise * draws[k]) * options.sharpness;
       }
       amounts[batch.targets[i]] -= margin;
       softmax(amounts);

@@ -21,6 +21,9 @@ std::vector<Command> commands() {
       run_command(),       //
       train_command(),     //
       inject_command(),    //
+      predict_command(),   //
+      export_command(),    //
+      import_command(),    //
       device_command(),    //
       data_command(),      //
       fit_command(),       //
@@ -118,8 +121,9 @@ int run_cli(const std::vector<std::string>& arguments, std::ostream& out, std::o
   std::ostringstream output;
   try {
     ProgressBar bar(errors);
-    dispatch(arguments,
-             {.out = output, .progress = on_terminal ? Progress(std::ref(bar)) : no_progress});
+    dispatch(arguments, {.out = output,
+                         .remarks = errors,
+                         .progress = on_terminal ? Progress(std::ref(bar)) : no_progress});
   } catch (const InputError& error) {
     return fail(error.what(), 2);
   } catch (const std::bad_alloc&) {

@@ -19,6 +19,7 @@ struct Invocation {
   std::map<std::string, std::vector<std::string>> options;
   /// Reaches standard output only once the command has succeeded.
   std::ostream& out;
+  std::ostream& remarks;  ///< Standard error, for words that would spoil the output.
   Progress progress;
 
   bool has(const std::string& option) const { return options.contains(option); }
@@ -54,6 +55,9 @@ struct Command {
 Command run_command();
 Command train_command();
 Command inject_command();
+Command predict_command();
+Command export_command();
+Command import_command();
 Command device_command();
 Command data_command();
 Command fit_command();

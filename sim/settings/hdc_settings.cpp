@@ -64,7 +64,9 @@ void declare_trainer(SettingTable& table, ModelOptions& options) {
                "How the class vectors are learnt");
   table.integer("hdc.epochs", options.epochs, {1, 10'000}, "Passes over the training samples")
       .acts_if(descends, one_pass);
-  table.integer("hdc.batch", options.batch, {1, 256}, "Samples between two updates of the model")
+  table
+      .integer("hdc.batch", options.batch, {0, 256},
+               "Samples between two updates of the model; 0 takes 32, and more above 128 classes")
       .acts_if(descends, one_pass);
   table
       .quantity(

@@ -1,0 +1,170 @@
+"""Prints the tables of docs/accuracy.md. Every figure is a mean over seeds, on test data."""
+
+import argparse
+import functools
+import gzip
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+SETS = ["isolet", "letter", "plant", "mnist-mix"]
+FLAT = "hdc.cascade=none"
+BINARY = "chip.weights=binary"
+ROUNDED = [BINARY, "hdc.tune=false"]
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Figures:
+    accuracy: float
+    top5: float
+    comparisons: float
+
+    def __str__(self) -> str:
+        return f"{self.accuracy:.1f}"
+
+    def with_comparisons(self) -> str:
+        return f"{self} at {self.comparisons:.1f}"
+
+
+@dataclass(frozen=True)
+class Bench:
+    program: Path
+    seeds: int
+
+    def run(self, preset: str, *settings: str) -> Figures:
+        results = [train(self.program, preset, settings, seed) for seed in self.each_seed()]
+        return Figures(
+            100 * statistics.mean(r["accuracy"] for r in results),
+            100 * statistics.mean(r["top5_accuracy"] for r in results),
+            statistics.mean(r["comparisons_per_query"] for r in results),
+        )
+
+    def each_seed(self) -> range:
+        return range(1, self.seeds + 1)
+
+
+@functools.cache
+def train(program: Path, preset: str, settings: tuple[str, ...], seed: int) -> Any:
+    options = [word for item in (*settings, f"run.seed={seed}") for word in ("--set", item)]
+    with tempfile.TemporaryDirectory() as folder:
+        command = [str(program), "train", preset, *options, "--json", "--model", f"{folder}/m.npz"]
+        output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+    return json.loads(output)["reference"]
+
+
+def trainers(bench: Bench) -> Iterator[Row]:
+    yield ["`hdc.trainer`", *SETS]
+    for trainer in ["single-pass", "retrain", "mass", "margin"]:
+        runs = [bench.run(name, FLAT, f"hdc.trainer={trainer}") for name in SETS]
+        yield [f"`{trainer}`", *(f"{run} ({run.top5:.1f})" for run in runs)]
+
+
+def cells(bench: Bench) -> Iterator[Row]:
+    yield ["Binary weights", *SETS[:3]]
+    yield ["Only rounded", *(str(bench.run(name, FLAT, *ROUNDED)) for name in SETS[:3])]
+    yield ["Tuned (default)", *(str(bench.run(name, BINARY)) for name in SETS[:3])]
+
+
+def balanced(bench: Bench, sets: Sequence[str] = SETS) -> Iterator[Row]:
+    yield ["Set", "Flat", "`balanced`"]
+    for name in sets:
+        yield [name, bench.run(name, FLAT).with_comparisons(), bench.run(name).with_comparisons()]
+
+
+def waterfall(bench: Bench) -> Iterator[Row]:
+    sets = ["isolet", "plant"]
+    yield ["`hdc.threshold`", "`hdc.proxies`", *sets]
+    for threshold, proxies in [(1, 0), (2, 0), (3, 0), (2, 5), (2, 15)]:
+        tree = ["hdc.cascade=waterfall", f"hdc.threshold={threshold}%", f"hdc.proxies={proxies}"]
+        yield [f"{threshold}%", str(proxies), *(bench.run(s, *tree).with_comparisons() for s in sets)]
+
+
+def languages(bench: Bench) -> Iterator[Row]:
+    yield ["`hdc.ngram`", "Single pass", "The same, binary", "The same, two minterms"]
+    for n in range(1, 6):
+        plain = [FLAT, "hdc.trainer=single-pass", f"hdc.ngram={n}"]
+        variants = [plain, plain + ROUNDED, [*plain, *ROUNDED, "hdc.binding=two-minterm"]]
+        yield [str(n), *(str(bench.run("languages", *variant)) for variant in variants)]
+
+
+def presets(bench: Bench) -> Iterator[Row]:
+    yield ["Preset", "Single pass", "As shipped"]
+    for name in ["languages", "news", "emg"]:
+        single = bench.run(name, FLAT, "hdc.trainer=single-pass", "hdc.ngram=4")
+        yield [name, str(single), bench.run(name).with_comparisons()]
+
+
+def read_table(name: str) -> tuple[Any, Any, Any]:
+    """Features, labels, and which rows are for testing: the presets' own splits."""
+    import numpy as np
+
+    data = Path(os.environ["HDXBAR_DATA"])
+    if name == "isolet":
+        files = [next((data / name).glob(f"isolet{part}.data*")) for part in ("1+2+3+4", "5")]
+        rows = np.vstack([np.loadtxt(file, delimiter=",") for file in files])
+        return rows[:, :-1], rows[:, -1], np.arange(len(rows)) >= 6238
+    if name == "letter":
+        with gzip.open(ROOT / "workloads/sets/letter.csv.gz", "rt") as text:
+            rows = np.loadtxt(text, delimiter=",", dtype=str, skiprows=1)
+        return rows[:, 1:].astype(float), rows[:, 0], np.arange(len(rows)) >= 16000
+    rows = np.loadtxt(data / "plant/data_Mar_64.txt", delimiter=",", dtype=str)
+    return rows[:, 1:].astype(float), rows[:, 0], np.arange(len(rows)) % 16 >= 12
+
+
+def mlp(bench: Bench) -> Iterator[Row]:
+    from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
+
+    def accuracy(name: str) -> str:
+        features, labels, test = read_table(name)
+        features = (features - features[~test].mean(0)) / (features[~test].std(0) + 1e-12)
+        features = features.astype("float32")
+        scores = [
+            MLPClassifier((256,), random_state=seed)
+            .fit(features[~test], labels[~test])
+            .score(features[test], labels[test])
+            for seed in bench.each_seed()
+        ]
+        return f"{100 * statistics.mean(scores):.1f}"
+
+    yield ["Model", *SETS[:3]]
+    yield ["scikit-learn's MLP", *map(accuracy, SETS[:3])]
+
+
+TABLES: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "trainers": trainers,
+    "mlp": mlp,
+    "cells": cells,
+    "balanced": balanced,
+    "thousand": functools.partial(balanced, sets=["synthetic"]),
+    "waterfall": waterfall,
+    "languages": languages,
+    "presets": presets,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--table", action="append", choices=TABLES, help="all, if none is named")
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--program", type=Path, default=ROOT / "build/bin/hdxbar")
+    arguments = parser.parse_args()
+    bench = Bench(arguments.program, arguments.seeds)
+    for name in arguments.table or TABLES:
+        print(f"\n{name}\n")
+        for number, row in enumerate(TABLES[name](bench)):
+            print("| " + " | ".join(row) + " |", flush=True)
+            if number == 0:
+                print("|---" * len(row) + "|")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+#include "sim/study/predict.hpp"
+
+#include "hdc/exchange/readmemh.hpp"
+#include "hdc/model_file.hpp"
+#include "hdc/parallel.hpp"
+#include "sim/study/subject.hpp"
+
+namespace hdxbar {
+
+Predictions predict_study(const Settings& settings, const std::filesystem::path& file) {
+  Predictions result;
+  with_threads(settings.run.threads, [&] {
+    const Model model = load_model(settings.model_file);
+    result.notes = idle_settings(settings);
+    const Samples samples = load_samples(file, settings.data, model.schema, &result.notes);
+    result.classes = model.schema.classes;
+    result.answers = predict(model, samples);
+    result.labels = samples.labels;
+  });
+  if (!result.labels.empty()) result.accuracy = agreement(result.answers.labels, result.labels);
+  return result;
+}
+
+std::size_t readmemh_study(Settings settings, const std::filesystem::path& folder) {
+  if (settings.run.queries == 0) settings.run.queries = 100;
+  std::size_t count = 0;
+  with_threads(settings.run.threads, [&] {
+    const Subject subject = prepare_subject(settings);
+    export_readmemh(subject.model, subject.queries, folder);
+    count = subject.queries.size();
+  });
+  return count;
+}
+
+}  // namespace hdxbar
