@@ -25,6 +25,7 @@ struct Tree {
   Fork root;
   Matrix<float> root_vectors;  ///< As the trainer left them, to train on from.
   std::vector<Fork> nodes;     ///< In the order of merging, so children come before parents.
+  std::size_t proxies = 0;
 };
 
 Examples examples_for(const Fork& fork, const Examples& examples) {
@@ -61,20 +62,22 @@ class Waterfall {
   Cascade train() {
     Tree tree = flat_tree();
     task_.tried.push_back(judge(tree));
+    accuracy_ = task_.tried.back().accuracy;
     // The allowance is for the rounding of a loss that equals the threshold.
-    least_accuracy_ = task_.tried.back().accuracy - task_.options.threshold - 1e-9;
+    const double least = accuracy_ - task_.options.threshold - 1e-9;
     const std::size_t classes = task_.examples.outputs;
-    while (tree.root.branches.size() > 2 && accept(tree, merged(tree))) {
+    while (tree.root.branches.size() > 2 && accept(tree, merged(tree), least)) {
       task_.progress("merging classes", tree.nodes.size(), classes - 2);
     }
-    while (proxies_ < task_.options.proxies && add_proxy(tree)) {
-      task_.progress("adding proxies", proxies_, task_.options.proxies);
+    while (proposed_.size() < task_.options.proxies && try_proxy(tree)) {
+      task_.progress("adding proxies", proposed_.size(), task_.options.proxies);
     }
     return refit(std::move(tree));
   }
 
  private:
   using Pair = std::pair<Label, Label>;
+  using Proxy = std::pair<std::size_t, Label>;  ///< A node, and a class to add to it.
 
   Schedule schedule(std::size_t epochs) { return task_.side_schedule("fork", trained_++, epochs); }
 
@@ -82,13 +85,14 @@ class Waterfall {
     const Cascade cascade = assemble(tree, {});
     TreeRecord record =
         record_of(cascade, classify(cascade, task_.validation.queries), task_.validation);
-    record.proxies = proxies_;
+    record.proxies = tree.proxies;
     return record;
   }
 
-  bool accept(Tree& tree, Tree candidate) {
+  bool accept(Tree& tree, Tree candidate, double least_accuracy) {
     task_.tried.push_back(judge(candidate));
-    if (task_.tried.back().accuracy < least_accuracy_) return false;
+    if (task_.tried.back().accuracy < least_accuracy) return false;
+    accuracy_ = task_.tried.back().accuracy;
     tree = std::move(candidate);
     return true;
   }
@@ -183,10 +187,10 @@ class Waterfall {
 
   /// How many validation samples of each class (second) strayed into each node (first): the first
   /// node on their way that the class does not belong to.
-  std::map<std::pair<std::size_t, Label>, int> count_strays(const Tree& tree) const {
+  std::map<Proxy, int> count_strays(const Tree& tree) const {
     const Cascade cascade = assemble(tree, {});
     const Matrix<float> scores = score_all(cascade, task_.validation.queries);
-    std::map<std::pair<std::size_t, Label>, int> strays;
+    std::map<Proxy, int> strays;
     for (std::size_t i = 0; i < scores.rows(); ++i) {
       const Label label = task_.validation.labels[i];
       for (Range rows = cascade.nodes[0].vectors;;) {
@@ -204,18 +208,23 @@ class Waterfall {
     return strays;
   }
 
-  bool add_proxy(Tree& tree) {
-    const auto strays = count_strays(tree);
+  /// A proxy can take more samples from a node's own classes than it wins back, and is then
+  /// dropped. Returns false if there is none left to try.
+  bool try_proxy(Tree& tree) {
+    auto strays = count_strays(tree);
+    for (const Proxy& proxy : proposed_) strays.erase(proxy);
     if (strays.empty()) return false;
     const auto [place, label] =
         std::ranges::max_element(strays, {}, [](const auto& entry) { return entry.second; })->first;
+    proposed_.emplace_back(place, label);
     Tree next = tree;
     Fork& node = next.nodes[place];
     node.branch_of[label] = std::ssize(node.branches);
     node.branches.push_back({.is_class = true, .index = static_cast<std::uint32_t>(label)});
     train_node(node);
-    ++proxies_;
-    return accept(tree, std::move(next));
+    ++next.proxies;
+    accept(tree, std::move(next), accuracy_);
+    return true;
   }
 
   /// The tree that was found, with weights from all the examples and for the cells.
@@ -232,8 +241,8 @@ class Waterfall {
 
   const TreeTask& task_;
   Matrix<float> similarity_;
-  double least_accuracy_ = 0;
-  std::size_t proxies_ = 0;
+  double accuracy_ = 0;  ///< Of the tree that was accepted last.
+  std::vector<Proxy> proposed_;
   std::size_t trained_ = 0;  ///< Gives each training a random stream of its own.
 };
 

@@ -100,7 +100,7 @@ void declare_cascade(SettingTable& table, ModelOptions& options) {
       .acts_if(waterfall, not_waterfall);
   table
       .integer("hdc.proxies", options.proxies, {0, 1000},
-               "The most second chances that a waterfall gives to misrouted classes")
+               "How many second chances a waterfall tries for misrouted classes")
       .acts_if(waterfall, not_waterfall);
 }
 

@@ -143,18 +143,23 @@ TEST(Waterfall, StopsAtTheFirstMergeThatLosesMoreThanTheThreshold) {
   }
 }
 
-TEST(Waterfall, EachProxyGivesAClassASecondPlaceAndWinsSamplesBack) {
-  const Problem problem = make_problem(SampleKind::features, 20, 200, 0.8F);
-  ModelOptions options{.dimensions = 1000,
-                       .trainer = Trainer::single_pass,
-                       .cascade = CascadeKind::waterfall,
-                       .threshold = 1};
-  const Model plain = problem.fit(options);
-  options.proxies = 6;
-  const Model model = problem.fit(options);
-  EXPECT_EQ(std::ranges::count(model.cascade.branches, true, &Branch::is_class), 20 + 6);
-  EXPECT_EQ(model.record.trees.back().proxies, 6);
-  EXPECT_GT(problem.accuracy(model), problem.accuracy(plain) + 0.01);
+TEST(Waterfall, AProxyGivesAClassASecondPlaceOnlyWhereValidationDoesNotLose) {
+  const Model model = make_problem(SampleKind::features, 20, 100, 0.8F)
+                          .fit({.dimensions = 500,
+                                .epochs = 8,
+                                .cascade = CascadeKind::waterfall,
+                                .threshold = 1,
+                                .proxies = 15});
+  const std::vector<TreeRecord>& trees = model.record.trees;
+  ASSERT_EQ(trees.size(), 1 + 18 + 15);
+  TreeRecord kept = trees[18];
+  for (const TreeRecord& tried : std::span(trees).last(15)) {
+    EXPECT_EQ(tried.proxies, kept.proxies + 1);
+    if (tried.accuracy >= kept.accuracy) kept = tried;
+  }
+  EXPECT_GT(kept.accuracy, trees[18].accuracy);
+  EXPECT_LT(kept.proxies, 15);
+  EXPECT_EQ(std::ranges::count(model.cascade.branches, true, &Branch::is_class), 20 + kept.proxies);
 }
 
 }  // namespace
