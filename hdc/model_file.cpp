@@ -1,9 +1,9 @@
 #include "hdc/model_file.hpp"
 
 #include <fmt/format.h>
+#include <libdeflate.h>
 
 #include <algorithm>
-#include <boost/crc.hpp>
 #include <boost/json.hpp>
 #include <cmath>
 #include <set>
@@ -44,9 +44,7 @@ std::string checksum_of(std::span<const Member> members) {
   std::string lines;
   for (const auto& [name, bytes] : members) {
     if (name == checksum_name) continue;
-    boost::crc_32_type crc;
-    crc.process_bytes(bytes.data(), bytes.size());
-    lines += fmt::format("{:08x} {}\n", crc.checksum(), name);
+    lines += fmt::format("{:08x} {}\n", libdeflate_crc32(0, bytes.data(), bytes.size()), name);
   }
   return lines;
 }

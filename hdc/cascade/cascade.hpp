@@ -74,7 +74,8 @@ struct Classification {
   double steps_per_query = 0;
 };
 
-/// Scores are exact for weights on levels. Real weights are rounded to 15 bits of the greatest.
+/// Each step's winner is that of exact arithmetic. Margins are judged on the scores of 16-bit
+/// codes.
 Classification classify(const Cascade& cascade, const BitMatrix& queries);
 
 /// The share of queries whose label is among the first `k` answers; 5 gives top-5 accuracy. Later

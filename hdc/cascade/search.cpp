@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "hdc/cascade/cascade.hpp"
@@ -92,6 +93,7 @@ class BlockScores {
   }
 
   std::span<const float> of(std::size_t query) const { return scores_.row(query); }
+  std::span<const std::int16_t> input(std::size_t query) const { return inputs_.row(query); }
 
  private:
   const PanelMatrix& columns_;
@@ -109,6 +111,21 @@ void open_node(const Cascade& cascade, std::size_t node, Rows& rows) {
 /// `open` ascends, so the lowest row wins among equals.
 std::size_t winner_of(const Rows& open, std::span<const float> scores) {
   return *std::ranges::max_element(open, {}, [&](std::size_t row) { return scores[row]; });
+}
+
+/// Rounding moves a score by at most half a code in each dimension. Rivals that are so close to the
+/// winner are scored again with the real weights.
+std::size_t exact_winner(const Cascade& cascade, const Rows& open, std::span<const float> scores,
+                         std::span<const std::int16_t> query) {
+  const std::size_t winner = winner_of(open, scores);
+  if (cascade.levels != 0) return winner;
+  const float bar = scores[winner] - 1.01F * static_cast<float>(cascade.weights.columns());
+  const auto close = [&](std::size_t row) { return scores[row] >= bar; };
+  if (std::ranges::count_if(open, close) == 1) return winner;
+  return std::ranges::max(open | std::views::filter(close), {}, [&](std::size_t row) {
+    const std::span<const float> weights = cascade.weights.row(row);
+    return std::inner_product(weights.begin(), weights.end(), query.begin(), 0.0);
+  });
 }
 
 /// The vectors of the step after one whose winner leads to a node.
@@ -148,7 +165,7 @@ Effort search_block(const Cascade& cascade, float scale, BlockScores& scores,
       if (open[i].empty()) continue;
       effort.comparisons += open[i].size();
       ++effort.steps;
-      const std::size_t winner = winner_of(open[i], scores.of(i));
+      const std::size_t winner = exact_winner(cascade, open[i], scores.of(i), scores.input(i));
       if (cascade.branches[winner].is_class) {
         labels[i] = static_cast<Label>(cascade.branches[winner].index);
         open[i].clear();

@@ -65,6 +65,15 @@ Matrix<std::int16_t> weight_codes(const Cascade& cascade) {
   return codes;
 }
 
+/// The cascade that the images hold, which may break a near tie differently from real weights.
+Cascade in_codes(Cascade cascade) {
+  if (cascade.levels != 0) return cascade;
+  const float scale = code_scale(cascade);
+  for (float& weight : cascade.weights.values()) weight = std::nearbyint(weight * scale);
+  for (CascadeNode& node : cascade.nodes) node.margin *= scale;
+  return cascade;
+}
+
 /// In 64 bits, since a float cannot hold every sum of 16-bit codes.
 Matrix<std::int64_t> exact_scores(const Matrix<std::int16_t>& codes, const BitMatrix& queries,
                                   bool unipolar) {
@@ -139,7 +148,7 @@ void export_readmemh(const Model& model, const Samples& golden,
   require(golden.size() > 0, "there are no samples to make golden queries of");
   const Cascade& cascade = model.cascade;
   const BitMatrix queries = encode(model.encoder, golden);
-  const std::vector<Label> answers = classify(cascade, queries).labels;
+  const std::vector<Label> answers = classify(in_codes(cascade), queries).labels;
   const Matrix<std::int16_t> codes = weight_codes(cascade);
   const Matrix<std::int64_t> scores = exact_scores(codes, queries, cascade.unipolar);
   const std::size_t weight_bits = cascade.levels == 2 ? 1 : 16;

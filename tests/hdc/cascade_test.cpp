@@ -42,6 +42,14 @@ TEST(Classify, TheLowestRowWinsATieAndUnipolarIgnoresClearBits) {
   EXPECT_THAT(classify(flat_cascade(weights, 2, true), bits_of({"100"})).labels, ElementsAre(0));
 }
 
+TEST(Classify, ANearTieThatRoundingWouldReverseGoesToTheRealWinner) {
+  // In codes of 2^-14, the first row rounds up to 16385 + 1 and the second down to 16385 + 0.
+  constexpr float code = 0x1p-14F;
+  const Matrix<float> weights =
+      matrix_of({{1 + 0.6F * code, 0.6F * code}, {1 + 1.4F * code, 0.4F * code}});
+  EXPECT_THAT(classify(flat_cascade(weights), bits_of({"11"})).labels, ElementsAre(1));
+}
+
 TEST(TopK, BacktracksFromTheLastStepToTheFirst) {
   const auto rank = [](float margin, Label label) {
     std::size_t k = 1;

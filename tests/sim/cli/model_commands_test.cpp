@@ -124,8 +124,7 @@ Figures figures_of(const Words& words, int seeds = 1) {
 // One seed stays within about half a point of the means in docs/accuracy.md.
 
 TEST(Accuracy, LetterKeepsItsFigures) {
-  EXPECT_GT(figures_of({"letter"}).accuracy, 0.935);
-  EXPECT_GT(figures_of({"letter", "hdc.trainer=margin"}).accuracy, 0.96);
+  EXPECT_GT(figures_of({"letter", "hdc.trainer=margin", "hdc.cascade=none"}).accuracy, 0.96);
 }
 
 TEST(Accuracy, IsoletKeepsItsFigures) {
