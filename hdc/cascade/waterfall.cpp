@@ -136,9 +136,10 @@ class Waterfall {
     for (std::size_t p = 0; p < count; ++p) {
       for (std::size_t q = p + 1; q < count; ++q) pairs.emplace_back(p, q);
     }
-    std::ranges::stable_sort(pairs, std::greater(), [&](Pair pair) {
+    std::ranges::sort(pairs, std::greater(), [&](Pair pair) {
       const auto [p, q] = pair;
-      return std::pair(confused(p, q) + confused(q, p), alike(p, q) / (sizes[p] * sizes[q]));
+      return std::tuple(confused(p, q) + confused(q, p), alike(p, q) / (sizes[p] * sizes[q]), -p,
+                        -q);
     });
     return pairs;
   }

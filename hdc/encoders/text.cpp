@@ -13,8 +13,6 @@ constexpr char32_t space = U' ';
 constexpr char32_t code_points = 0x110000;
 
 char32_t fold(char32_t letter) {
-  if (letter >= U'A' && letter <= U'Z') return letter + 32;
-  if (letter < 0x7F) return std::max(letter, space);
   const auto code = static_cast<UChar32>(letter);
   if (letter >= code_points || u_isUWhiteSpace(code) || u_iscntrl(code)) return space;
   return u_foldCase(code, U_FOLD_CASE_DEFAULT);
@@ -23,6 +21,11 @@ char32_t fold(char32_t letter) {
 template <class Visit>
 void for_each_letter(std::string_view text, const Visit& visit) {
   for (const char* next = text.data(); next != text.data() + text.size();) {
+    if (*next >= ' ' && *next <= '~') {
+      visit(static_cast<char32_t>(*next >= 'A' && *next <= 'Z' ? *next + ('a' - 'A') : *next));
+      ++next;
+      continue;
+    }
     const char* start = next;
     const char32_t letter =
         boost::locale::utf::utf_traits<char>::decode(next, text.data() + text.size());
@@ -52,7 +55,7 @@ std::vector<char32_t> find_alphabet(std::span<const std::string> texts) {
   for (char32_t letter = space + 1; letter < code_points; ++letter) {
     if (counts[letter] > 0) alphabet.push_back(letter);
   }
-  std::ranges::stable_sort(alphabet, std::greater(), [&](char32_t c) { return counts[c]; });
+  std::ranges::sort(alphabet, std::greater(), [&](char32_t c) { return std::pair(counts[c], c); });
   alphabet.resize(std::min(alphabet.size(), max_alphabet - 1));
   alphabet.push_back(space);
   std::ranges::sort(alphabet);

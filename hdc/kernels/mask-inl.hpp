@@ -26,11 +26,18 @@ HWY_INLINE auto mask_at(Tag tag, const Word* words, std::size_t first_bit) {
 /// One instruction on targets with mask registers, and two on the others.
 template <class Mask, class Vector>
 HWY_INLINE Vector add_where(Mask mask, Vector sum, Vector amount) {
-  if constexpr (HWY_TARGET <= HWY_AVX3) {
-    return hn::IfThenElse(mask, sum + amount, sum);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // Given the portable form, GCC 12 copies each running sum twice for every addition.
+  if constexpr (sizeof(hn::TFromV<Vector>) == 2) {
+    asm("vpaddw %2, %0, %0%{%1%}" : "+v"(sum.raw) : "Yk"(mask.raw), "v"(amount.raw));
   } else {
-    return sum + hn::IfThenElseZero(mask, amount);
+    static_assert(sizeof(hn::TFromV<Vector>) == 1);
+    asm("vpaddb %2, %0, %0%{%1%}" : "+v"(sum.raw) : "Yk"(mask.raw), "v"(amount.raw));
   }
+  return sum;
+#else
+  return sum + hn::IfThenElseZero(mask, amount);
+#endif
 }
 
 /// The 32 bits that `test` gives, as masks over float lanes, for the offsets below 32.
