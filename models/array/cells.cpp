@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "hdc/parallel.hpp"
 #include "models/array/wires.hpp"
@@ -49,13 +48,6 @@ CellSource::CellSource(const ArrayPlan& plan, const ArrayOptions& options, doubl
       column_gradient_(options.column_gradient),
       any_stuck_(options.device.stuck_high + options.device.stuck_low > 0),
       devices_(aged(options, age_s), random.fork("devices"), writings_before(options, age_s)) {
-  if (row_gradient_ == 0 && column_gradient_ == 0 && !resists(options)) return;
-  // The first partition keeps the columns in order.
-  std::vector<std::size_t>& in_order = places_.emplace_back(plan.layout.columns);
-  std::iota(in_order.begin(), in_order.end(), std::size_t{0});
-  while (places_.size() <= plan.layout.row_tiles.back().partition) {
-    places_.push_back(random.fork("places").fork(places_.size()).permutation(plan.layout.columns));
-  }
   if (resists(options)) solve_wires(options);
 }
 
@@ -64,10 +56,10 @@ void CellSource::for_each_cell(const Patch& patch, const Visit& visit) const {
   const ArrayLayout& layout = plan_.layout;
   const Range columns = block_of(patch.panel, panel_columns, layout.columns);
   for (std::size_t row = patch.rows.begin; row < patch.rows.end; ++row) {
-    const std::size_t partition = layout.row_tiles[layout.row_tile_of(row)].partition;
+    const RowTile& tile = layout.row_tiles[layout.row_tile_of(row)];
     for (std::size_t column = columns.begin; column < columns.end; ++column) {
       visit((row - patch.rows.begin) * panel_columns + column - columns.begin, row,
-            places_[partition][column]);
+            layout.place_of(tile, column));
     }
   }
 }
@@ -197,11 +189,10 @@ float CellSource::shift_if_rewritten(DeviceAddress device, float target) const {
                   std::span(targets).first(round_up(i + 1, panel_columns)), drawn, variances);
     return drawn[i];
   };
-  const std::size_t partition =
-      plan_.layout.row_tiles[plan_.layout.row_tile_of(device.row)].partition;
+  const RowTile& tile = plan_.layout.row_tiles[plan_.layout.row_tile_of(device.row)];
   const float shift =
       (conductance(target) - conductance(target_of(plan_, device))) *
-      spatial_factor(device.row, places_.empty() ? 0 : places_[partition][device.column]);
+      spatial_factor(device.row, plan_.layout.place_of(tile, device.column));
   return device.side == 0 ? shift : -shift;
 }
 

@@ -72,7 +72,6 @@ class CellSource {
   double column_gradient_;
   bool any_stuck_;
   DevicePopulation devices_;
-  std::vector<std::vector<std::size_t>> places_;  ///< Of each column, in each partition.
   Matrix<float> wired_;  ///< What each device conducts through the wires; empty if they are ideal.
 };
 

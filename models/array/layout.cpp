@@ -75,7 +75,7 @@ ArrayLayout lay_out(std::size_t rows, std::size_t columns, std::span<const float
       const Range own = block_of(tile, options.tile_rows, rows);
       layout.row_tiles.push_back({{layout.rows + own.begin, layout.rows + own.end},
                                   significance,
-                                  tile * partitions / tiles});
+                                  tile * partitions / tiles * columns / partitions});
     }
     layout.rows += rows;
   }

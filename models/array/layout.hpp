@@ -14,7 +14,7 @@ namespace hdxbar {
 struct RowTile {
   Range rows;
   float significance = 1;     ///< Of its codes in the column's total.
-  std::size_t partition = 0;  ///< Each partition has its columns in an order of its own.
+  std::size_t rotation = 0;  ///< The places by which its partition's columns are moved along.
 };
 
 struct ArrayLayout {
@@ -30,6 +30,11 @@ struct ArrayLayout {
   std::size_t column_tiles() const { return divide_up(columns, tile_columns); }
   std::size_t tiles() const { return row_tiles.size() * column_tiles(); }
   std::size_t row_tile_of(std::size_t row) const;
+  /// Where a column lies in a row of tiles. Partitions are rotated by even steps, so that each
+  /// column samples the whole width of the array, and any smooth variation averages out.
+  std::size_t place_of(const RowTile& tile, std::size_t column) const {
+    return (column + tile.rotation) % columns;
+  }
 
   /// Converters are numbered within a row of tiles. Neighbouring columns have different ones.
   std::size_t converter_of(std::size_t column) const;

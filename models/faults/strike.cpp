@@ -34,6 +34,12 @@ bool is_scrubbed(const Strike& strike, const State& state) {
   return strike.kind == StrikeKind::flip && state.is_cmos();
 }
 
+bool slips_through(const Strike& strike, const State& state) {
+  // The codes are linear, so what they make of an error does not depend on the value.
+  const Recovered recovered = recover(state.protection, state.width, footprint(strike, state));
+  return recovered.value != 0 && !recovered.detected;
+}
+
 std::size_t bits_covered(const Strike& strike, const State& state) {
   const StoredWord mask = footprint(strike, state);
   return std::popcount(mask[0] | mask[1] | mask[2]);

@@ -39,11 +39,7 @@ Choice choose_targets(const Risk& risk, const Harm& limit) {
   Choice choice;
   for (const TargetRisk* target : order) {
     const Harm with_it = choice.unguarded.plus(target->wrong);
-    // A campaign is too short to show that a lasting upset spoils none of billions of queries.
-    const bool unproven = target->state.kind == StateKind::lasting &&
-                          target->state.protection == Protection::none &&
-                          !Harm{target->wrong.failures_hz.high}.within(limit);
-    if (!target->state.is_cmos() || (with_it.within(limit) && !unproven)) {
+    if (!target->state.is_cmos() || with_it.within(limit)) {
       choice.unguarded = with_it;
     } else {
       choice.guarded.push_back(target->state.name);

@@ -31,24 +31,33 @@ struct Reach {
   double until_end = 0;
 };
 
-FailureRates rates_of(const TargetRisk& target, Verdict failure, double upsets_hz,
-                      const Reach& reach, bool can_be_permanent) {
+FailureRates rates_of(const TargetRisk& target, Verdict failure, double upsets_hz, const Reach& reach,
+                      bool can_be_permanent) {
   const std::uint64_t trials = target.verdicts.total();
   const Interval per_upset = share_interval(target.verdicts[failure], trials);
   Sum spoilt;
+  Sum harmful;  // Upsets that can spoil anything at all.
   spoilt.add(per_upset, reach.now);
-  // A parity checker has flips in lasting state undone at once.
-  if (target.state.kind == StateKind::lasting && target.later.total() > 0) {
-    spoilt.add(share_interval(target.later[failure], trials), reach.until_scrub);
-  }
-  if (!target.state.is_cmos() || can_be_permanent) {
-    spoilt.add(share_interval(target.later_forever[failure], trials), reach.until_end);
-  }
-  const auto [mean, low, high] = spoilt.interval();
-  const auto failing = [&](double queries) { return upsets_hz * std::min(1.0, queries); };
+  harmful.add(per_upset, reach.now);
+  const auto add_scars = [&](const Scarring& scars, double queries) {
+    const std::uint64_t seen = scars.later[failure];
+    Interval chance = share_interval(seen, trials);
+    // A value that stays changed will tip some query in the end, even if a campaign is too short to
+    // see it. Jeffreys' half a count keeps that from being reported as no risk.
+    const bool silent = failure == Verdict::wrong;
+    if (silent && seen == 0 && scars.silent > 0) chance.mean = 0.5 / static_cast<double>(trials + 1);
+    spoilt.add(chance, queries);
+    harmful.add(share_interval(silent ? std::max(seen, scars.silent) : scars.later.total(), trials), 1);
+  };
+  if (target.state.kind == StateKind::lasting) add_scars(target.scrubbed, reach.until_scrub);
+  if (!target.state.is_cmos() || can_be_permanent) add_scars(target.staying, reach.until_end);
+
+  const Interval queries = spoilt.interval();
+  const Interval limit = harmful.interval();
+  const auto failing = [&](double Interval::*end) { return upsets_hz * std::min({1.0, queries.*end, limit.*end}); };
   return {per_upset,
-          {failing(mean), failing(low), failing(high)},
-          {upsets_hz * mean, upsets_hz * low, upsets_hz * high}};
+          {failing(&Interval::mean), failing(&Interval::low), failing(&Interval::high)},
+          {upsets_hz * queries.mean, upsets_hz * queries.low, upsets_hz * queries.high}};
 }
 
 FailureRates total_of(const Risk& risk, FailureRates TargetRisk::* kind) {
@@ -79,7 +88,9 @@ Risk assess_risk(const Testbed& testbed, std::span<const Injection> injections,
     ++target.verdicts[injection.verdict];
     ++target.by_bit[strike.bit][injection.verdict];
     if (!leaves_scar(strike, target.state)) continue;
-    ++(is_scrubbed(strike, target.state) ? target.later : target.later_forever)[injection.later];
+    Scarring& scars = is_scrubbed(strike, target.state) ? target.scrubbed : target.staying;
+    ++scars.later[injection.later];
+    scars.silent += slips_through(strike, target.state) ? 1 : 0;
   }
   std::erase_if(risk.targets,
                 [](const TargetRisk& target) { return target.verdicts.total() == 0; });

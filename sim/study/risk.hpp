@@ -32,12 +32,18 @@ struct Verdicts {
   std::uint64_t total() const { return counts[0] + counts[1] + counts[2] + counts[3]; }
 };
 
+/// Upsets that outlast their query.
+struct Scarring {
+  Verdicts later;
+  std::uint64_t silent = 0;  ///< Those that change a value without being detected.
+};
+
 struct TargetRisk {
   State state;
   Verdicts verdicts;
   std::vector<Verdicts> by_bit;
-  Verdicts later;          ///< Of upsets that a scrub removes,
-  Verdicts later_forever;  ///< and of those that it does not.
+  Scarring scrubbed;  ///< The upsets that a scrub removes,
+  Scarring staying;   ///< and those that it does not.
   FailureRates wrong;
   FailureRates lost;
 };
