@@ -12,6 +12,7 @@ add_subdirectory(hdc)
 add_subdirectory(workloads)
 add_subdirectory(models)
 add_subdirectory(sim)
+include(cmake/install.cmake)
 
 if(HDXBAR_TESTS)
   enable_testing()

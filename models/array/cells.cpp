@@ -190,9 +190,8 @@ float CellSource::shift_if_rewritten(DeviceAddress device, float target) const {
     return drawn[i];
   };
   const RowTile& tile = plan_.layout.row_tiles[plan_.layout.row_tile_of(device.row)];
-  const float shift =
-      (conductance(target) - conductance(target_of(plan_, device))) *
-      spatial_factor(device.row, plan_.layout.place_of(tile, device.column));
+  const float shift = (conductance(target) - conductance(target_of(plan_, device))) *
+                      spatial_factor(device.row, plan_.layout.place_of(tile, device.column));
   return device.side == 0 ? shift : -shift;
 }
 

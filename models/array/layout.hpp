@@ -13,7 +13,7 @@ namespace hdxbar {
 /// The rows whose currents add up in one conversion.
 struct RowTile {
   Range rows;
-  float significance = 1;     ///< Of its codes in the column's total.
+  float significance = 1;    ///< Of its codes in the column's total.
   std::size_t rotation = 0;  ///< The places by which its partition's columns are moved along.
 };
 

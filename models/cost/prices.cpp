@@ -119,4 +119,12 @@ double PriceList::energy_j(const Tally& events, Component component) const {
   return total;
 }
 
+double PriceList::query_energy_j(const Tally& events) const {
+  double total = 0;
+  for (std::size_t component = 0; component < index(Component::calibration); ++component) {
+    total += energy_j(events, static_cast<Component>(component));
+  }
+  return total;
+}
+
 }  // namespace hdxbar

@@ -41,6 +41,8 @@ class PriceList {
 
   /// The energy of all events of one component.
   double energy_j(const Tally& events, Component component) const;
+  /// The energy of all events that belong to queries: without upkeep and leakage.
+  double query_energy_j(const Tally& events) const;
 
  private:
   CostLine energy_line(Component component, Item item, double count) const;

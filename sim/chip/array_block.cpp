@@ -126,7 +126,7 @@ void ArrayBlock::show_read(const Query& query, std::span<const Tap> taps) {
   }
 }
 
-void ArrayBlock::work(Batch& batch) {
+void ArrayBlock::work(QueryBatch& batch) {
   const ArrayLayout& layout = array().layout;
   for (Query* query : batch.active) {
     spend(*query, Phase::drive, drive_cycles_);

@@ -35,7 +35,7 @@ class ArrayBlock : public Block {
   virtual void present(Query& query) const = 0;
 
  private:
-  void work(Batch& batch) final;
+  void work(QueryBatch& batch) final;
   void count_reads(Component owner, const ReadCounts& counts, std::size_t columns);
   std::vector<Tap> taps_for(const Query& query) const;
   void read_codes(Query& query, std::span<const Tap> taps) const;

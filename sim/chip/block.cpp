@@ -8,7 +8,7 @@
 namespace hdxbar {
 
 Block::Block(const sc_core::sc_module_name& name, Fabric& shared, Component component)
-    : Unit(name, shared, component),
+    : ChipUnit(name, shared, component),
       valid_(add_probe("valid", 1)),
       phase_(add_probe("phase", phase_bits)),
       upset_(add_probe("upset", 8)) {
@@ -17,13 +17,13 @@ Block::Block(const sc_core::sc_module_name& name, Fabric& shared, Component comp
   dont_initialize();
 }
 
-void Block::take(Batch& batch) {
+void Block::take(QueryBatch& batch) {
   batch_ = &batch;
   if (stepping()) valid_->signal.write(1);
   taken_.notify(sc_core::SC_ZERO_TIME);
 }
 
-void Block::on_threads(Batch& batch, const std::function<void(Query&)>& job) {
+void Block::on_threads(QueryBatch& batch, const std::function<void(Query&)>& job) {
   parallel_blocks(batch.active.size(), 8, [&](Range block) {
     for (std::size_t i = block.begin; i < block.end; ++i) job(*batch.active[i]);
   });
@@ -66,7 +66,7 @@ bool Block::begin() {
     for (Query* query : batch_->active) query->encoded_at = query->cycle;
   }
   const auto energy_j = [&] {
-    return fabric.trace.on ? fabric.prices->energy_j(fabric.record.events, component()) : 0;
+    return fabric.trace.on ? fabric.prices->query_energy_j(fabric.record.events) : 0;
   };
   const double before_j = energy_j();
   Query& first = *batch_->active.front();

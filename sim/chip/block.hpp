@@ -36,31 +36,33 @@ inline constexpr std::size_t phase_bits = 5;
 class Intake : public virtual sc_core::sc_interface {
  public:
   /// The batch stays where it is until its last block has handed it back to the host.
-  virtual void take(Batch& batch) = 0;
+  virtual void take(QueryBatch& batch) = 0;
 };
 
 /// Both timing levels call the same work(). At transaction level the cycles that it spends are
 /// only booked to each query, and the batch goes on at once. At cycle level the block then steps
 /// through them on the kernel's clock, and drives its signals.
-class Block : public Unit, public Intake {
+class Block : public ChipUnit, public Intake {
  public:
   sc_core::sc_port<Intake> next{"next"};
+  /// What the events that it causes cost, on average while it works on the present query.
+  SharedSignal<double> power_w{"power_w"};
 
-  void take(Batch& batch) override;
+  void take(QueryBatch& batch) override;
 
  protected:
   Block(const sc_core::sc_module_name& name, Fabric& shared, Component component);
 
   /// Whether the block must wait until the query before has been answered.
   virtual bool starts_search() const { return false; }
-  virtual void work(Batch& batch) = 0;
-  virtual void pass_on(Batch& batch) { next->take(batch); }
+  virtual void work(QueryBatch& batch) = 0;
+  virtual void pass_on(QueryBatch& batch) { next->take(batch); }
 
   /// Books the cycles of a phase, and returns the first of them. Not for use on threads.
   Cycle spend(Query& query, Phase phase, Cycle cycles);
 
   /// Calls `job` for each active query, on threads.
-  static void on_threads(Batch& batch, const std::function<void(Query&)>& job);
+  static void on_threads(QueryBatch& batch, const std::function<void(Query&)>& job);
 
   bool stepping() const { return fabric.timing == Timing::cycle; }
   /// Has a signal take a value at a cycle of the present query. Only for use while stepping.
@@ -82,7 +84,7 @@ class Block : public Unit, public Intake {
   bool begin();
   bool step();
 
-  Batch* batch_ = nullptr;
+  QueryBatch* batch_ = nullptr;
   bool begun_ = false;
   sc_core::sc_event taken_;
 

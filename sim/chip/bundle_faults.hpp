@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/chip/sensed_memory.hpp"
+#include "sim/chip/sensed_item_memory.hpp"
 
 namespace hdxbar {
 
@@ -36,7 +36,7 @@ struct BundleSchedule {
 struct BundleDatapath {
   const ChipPlan& plan;
   const StateTable& state;
-  const SensedMemory& memory;
+  const SensedItemMemory& memory;
   Register buffer;  ///< The term so far: a vector for each array.
   Register counters;
 };

@@ -7,7 +7,7 @@
 namespace hdxbar {
 
 BundlingEncoder::BundlingEncoder(const sc_core::sc_module_name& name, Fabric& shared,
-                                 const SymbolBuffer& input, SensedMemory& memory)
+                                 const SymbolBuffer& input, SensedItemMemory& memory)
     : Block(name, shared, Component::encoder),
       encoder_(std::get<BinaryEncoder>(plan().model->encoder)),
       input_(input),
@@ -19,6 +19,7 @@ BundlingEncoder::BundlingEncoder(const sc_core::sc_module_name& name, Fabric& sh
       records_(declare_vector("records", steps_ > 1 ? steps_ : 0)),
       bits_(declare_vector("bits")) {
   const std::size_t dimensions = plan().dimensions();
+  path_.buffer.probe->driven = false;
   add_parts(Item::gate, dimensions);
   // A counter is its register and an incrementer; a half adder is two gates.
   add_parts(Item::gate, 2 * dimensions * options().counter_bits);
@@ -45,7 +46,7 @@ void BundlingEncoder::spend_time(Query& query) {
   query.bits_per_cycle = plan().dimensions();
 }
 
-BundlingEncoder::Counts BundlingEncoder::encode(Query& query) const {
+BundlingEncoder::Counts BundlingEncoder::encode(Query& query) {
   const std::size_t dimensions = plan().dimensions();
   const BundleSchedule schedule = schedule_of(query);
   const bool faulty = !query.upsets.empty() || memory_.arrays().front().varies_per_read();
@@ -70,6 +71,11 @@ BundlingEncoder::Counts BundlingEncoder::encode(Query& query) const {
       }
     }
     threshold_counts(encoder_, counters, terms.size(), records.row(bundle));
+    if (stepping()) {
+      // The first dimension's counter stands for all.
+      show(path_.counters.probe, schedule.bundle_start(bundle + 1) - 1, counters.front());
+      if (steps_ > 1) show(records_.probe, schedule.bundle_start(bundle + 1), records.row(bundle));
+    }
     read_vector(query.upsets, records_, bundle, dimensions, records.row(bundle),
                 [&](std::size_t /*bit*/) {
                   return Live{schedule.bundle_start(bundle + 1), query.bits_start};
@@ -80,7 +86,7 @@ BundlingEncoder::Counts BundlingEncoder::encode(Query& query) const {
   return counts;
 }
 
-void BundlingEncoder::work(Batch& batch) {
+void BundlingEncoder::work(QueryBatch& batch) {
   for (Query* query : batch.active) spend_time(*query);
   std::atomic<std::uint64_t> increments = 0;
   std::atomic<std::uint64_t> saturated = 0;

@@ -15,7 +15,7 @@ namespace hdxbar {
 class BundlingEncoder : public Block {
  public:
   BundlingEncoder(const sc_core::sc_module_name& name, Fabric& shared, const SymbolBuffer& input,
-                  SensedMemory& memory);
+                  SensedItemMemory& memory);
 
   Register output() const { return bits_; }
 
@@ -25,14 +25,14 @@ class BundlingEncoder : public Block {
     std::uint64_t saturated = 0;
   };
 
-  void work(Batch& batch) override;
+  void work(QueryBatch& batch) override;
   void spend_time(Query& query);
   BundleSchedule schedule_of(const Query& query) const;
-  Counts encode(Query& query) const;
+  Counts encode(Query& query);
 
   const BinaryEncoder& encoder_;
   const SymbolBuffer& input_;
-  SensedMemory& memory_;
+  SensedItemMemory& memory_;
   std::size_t steps_;       ///< Bundles in a sample: the time steps of a signal, or else 1.
   std::size_t join_reads_;  ///< Of the records, to bind and bundle the time steps.
   BundleDatapath path_;

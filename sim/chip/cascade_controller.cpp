@@ -156,7 +156,7 @@ void CascadeController::answer(Query& query, std::size_t label) {
   query.done = true;
 }
 
-void CascadeController::work(Batch& batch) {
+void CascadeController::work(QueryBatch& batch) {
   for (Query* query : batch.active) {
     if (query->steps == 0) {
       query->open_nodes = {0};
@@ -167,7 +167,7 @@ void CascadeController::work(Batch& batch) {
   }
 }
 
-void CascadeController::pass_on(Batch& batch) {
+void CascadeController::pass_on(QueryBatch& batch) {
   std::erase_if(batch.active, [](const Query* query) { return query->done; });
   (batch.active.empty() ? answers : next)->take(batch);
 }

@@ -20,8 +20,8 @@ class CascadeController : public Block {
   sc_core::sc_port<Intake> answers{"answers"};
 
  private:
-  void work(Batch& batch) override;
-  void pass_on(Batch& batch) override;
+  void work(QueryBatch& batch) override;
+  void pass_on(QueryBatch& batch) override;
 
   void fetch(Query& query);
   void branch(Query& query);

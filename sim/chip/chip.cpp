@@ -31,7 +31,7 @@ Register Chip::build_encoding() {
   }
   if (std::holds_alternative<CosineEncoder>(fabric_.plan.model->encoder)) {
     auto& input = add<FeatureBuffer>("input_buffer");
-    auto& memory = add<ItemMemory>("item_memory", input);
+    auto& memory = add<AnalogItemMemory>("item_memory", input);
     auto& encoder = add<PhaseEncoder>("encoder", input, memory);
     input.next(memory);
     memory.next(encoder);
@@ -40,7 +40,7 @@ Register Chip::build_encoding() {
     return encoder.output();
   }
   auto& input = add<SymbolBuffer>("input_buffer");
-  auto& memory = add<SensedMemory>("item_memory");
+  auto& memory = add<SensedItemMemory>("item_memory");
   auto& encoder = add<BundlingEncoder>("encoder", input, memory);
   input.next(encoder);
   first_ = &input;
@@ -67,14 +67,14 @@ void Chip::build_search(Register encoded) {
   controller.answers(*this);
 }
 
-void Chip::submit(Batch& batch) {
+void Chip::submit(QueryBatch& batch) {
   batch.active.clear();
   for (Query& query : batch.queries) batch.active.push_back(&query);
   fabric_.encoding.occupy();
   first_->take(batch);
 }
 
-void Chip::take(Batch& batch) {
+void Chip::take(QueryBatch& batch) {
   for (Query& query : batch.queries) {
     if (query.upsets.uncorrectable) query.fail(Ending::error);
   }

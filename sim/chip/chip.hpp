@@ -23,13 +23,13 @@ class Chip : public sc_core::sc_module, public Intake {
   sc_core::sc_port<Intake> answers{"answers"};
 
   /// Starts on all queries of the batch. The encoding stage must be free.
-  void submit(Batch& batch);
+  void submit(QueryBatch& batch);
 
   Fabric& fabric() { return fabric_; }
-  const std::vector<std::unique_ptr<Unit>>& units() const { return units_; }
+  const std::vector<std::unique_ptr<ChipUnit>>& units() const { return units_; }
 
  private:
-  void take(Batch& batch) override;
+  void take(QueryBatch& batch) override;
 
   template <class Module, class... Arguments>
   Module& add(const char* name, Arguments&... arguments);
@@ -38,7 +38,7 @@ class Chip : public sc_core::sc_module, public Intake {
   void build_search(Register encoded);
 
   Fabric fabric_;
-  std::vector<std::unique_ptr<Unit>> units_;
+  std::vector<std::unique_ptr<ChipUnit>> units_;
   Block* first_ = nullptr;
   Block* last_ = nullptr;
 };

@@ -26,6 +26,8 @@ struct Probe {
 
   SharedSignal<sc_dt::uint64> signal;
   std::size_t width;
+  /// False for a register whose passing values the vector kernels never form.
+  bool driven = true;
   /// A wide vector in full, if that is asked for. The signal then carries its digest as ever.
   std::optional<sc_dt::sc_bv_base> whole;
 };

@@ -41,7 +41,7 @@ Host::Host(const sc_core::sc_module_name& name, Chip& chip, const ChipJob& job)
 }
 
 void Host::prepare(Query& query, std::size_t request) {
-  const Request& asked = job_.requests[request];
+  const ChipRequest& asked = job_.requests[request];
   if (attempt_ > 0) {
     query.start(*job_.samples, job_.encoded, asked.sample,
                 exposure_.retry(round_[sent_].before, request, attempt_));
@@ -91,7 +91,7 @@ void Host::run() {
   });
 }
 
-void Host::take(Batch& batch) {
+void Host::take(QueryBatch& batch) {
   const Shipment& shipment = shipments_[&batch == &shipments_[0].batch ? 0 : 1];
   for (std::size_t i = 0; i < batch.queries.size(); ++i) {
     const Query& query = batch.queries[i];

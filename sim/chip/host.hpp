@@ -34,7 +34,7 @@ class Host : public sc_core::sc_module, public Intake {
 
   /// A batch, and the request of each of its queries.
   struct Shipment {
-    Batch batch;
+    QueryBatch batch;
     std::vector<std::size_t> requests;
     Cycle sent_at = 0;
   };
@@ -42,7 +42,7 @@ class Host : public sc_core::sc_module, public Intake {
   void run();
   void send();
   void prepare(Query& query, std::size_t request);
-  void take(Batch& batch) override;
+  void take(QueryBatch& batch) override;
   void record(const Query& query, std::size_t request, Cycle sent_at, Cycle answered_at);
   std::size_t round_size() const { return attempt_ == 0 ? job_.requests.size() : round_.size(); }
 

@@ -13,7 +13,7 @@ constexpr std::size_t scale_bits = 32;
 InputBuffer::InputBuffer(const sc_core::sc_module_name& name, Fabric& shared)
     : Block(name, shared, Component::input_buffer) {}
 
-void InputBuffer::work(Batch& batch) {
+void InputBuffer::work(QueryBatch& batch) {
   on_threads(batch, [this](Query& query) { receive(query); });
   for (Query* query : batch.active) {
     spend(*query, Phase::scrub, query->scrub_cycles);

@@ -19,7 +19,7 @@ class InputBuffer : public Block {
   virtual void load(Query& query) = 0;
 
  private:
-  void work(Batch& batch) final;
+  void work(QueryBatch& batch) final;
 };
 
 /// The host standardises the features and sends them as signed codes, scaled so that the greatest

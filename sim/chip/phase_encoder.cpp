@@ -15,7 +15,7 @@ std::size_t width_of(const std::vector<float>& phases) {
 }  // namespace
 
 PhaseEncoder::PhaseEncoder(const sc_core::sc_module_name& name, Fabric& shared,
-                           const FeatureBuffer& input, const ItemMemory& memory)
+                           const FeatureBuffer& input, const AnalogItemMemory& memory)
     : Block(name, shared, Component::encoder),
       encoder_(std::get<CosineEncoder>(plan().model->encoder)),
       input_(input),
@@ -70,7 +70,7 @@ void PhaseEncoder::encode(Query& query) const {
            struck_phases.empty() ? encoder_.phase : struck_phases, query.bits);
 }
 
-void PhaseEncoder::work(Batch& batch) {
+void PhaseEncoder::work(QueryBatch& batch) {
   const std::size_t dimensions = plan().dimensions();
   for (Query* query : batch.active) {
     query->bits_start =

@@ -4,26 +4,26 @@
 
 #include <vector>
 
-#include "sim/chip/item_memory.hpp"
+#include "sim/chip/analog_item_memory.hpp"
 
 namespace hdxbar {
 
 class PhaseEncoder : public Block {
  public:
   PhaseEncoder(const sc_core::sc_module_name& name, Fabric& shared, const FeatureBuffer& input,
-               const ItemMemory& memory);
+               const AnalogItemMemory& memory);
 
   Register output() const { return bits_; }
 
  private:
-  void work(Batch& batch) override;
+  void work(QueryBatch& batch) override;
   void encode(Query& query) const;
   float read_scale(Query& query) const;
   std::vector<float> read_phases(Query& query) const;
 
   const CosineEncoder& encoder_;
   const FeatureBuffer& input_;
-  const ItemMemory& memory_;
+  const AnalogItemMemory& memory_;
   std::size_t lanes_;
   std::size_t phase_width_;
   std::size_t multiplier_bits_;  ///< In one lane.

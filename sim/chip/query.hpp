@@ -90,7 +90,7 @@ struct Query {
 };
 
 /// Many queries at transaction level, and one at cycle level.
-struct Batch {
+struct QueryBatch {
   std::vector<Query> queries;
   /// Those that the next block works on. A search drops them as they are answered.
   std::vector<Query*> active;

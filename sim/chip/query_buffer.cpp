@@ -16,7 +16,7 @@ void QueryBuffer::garble(Query& query) const {
   }
 }
 
-void QueryBuffer::work(Batch& batch) {
+void QueryBuffer::work(QueryBatch& batch) {
   for (Query* query : batch.active) {
     spend(*query, Phase::handover, 1);
     query->handed_over = query->cycle;
@@ -31,7 +31,7 @@ void QueryBuffer::work(Batch& batch) {
   count_writes(bits_, batch.active.size() * state_of(bits_).words);
 }
 
-void QueryBuffer::pass_on(Batch& batch) {
+void QueryBuffer::pass_on(QueryBatch& batch) {
   fabric.encoding.release();
   next->take(batch);
 }
@@ -46,7 +46,7 @@ VectorOutput::VectorOutput(const sc_core::sc_module_name& name, Fabric& shared,
                            const QueryBuffer& buffer)
     : Block(name, shared, Component::controller), buffer_(buffer) {}
 
-void VectorOutput::work(Batch& batch) {
+void VectorOutput::work(QueryBatch& batch) {
   for (Query* query : batch.active) {
     spend(*query, Phase::answer, plan().bus_cycles(plan().dimensions()));
     buffer_.read(*query, query->bits, query->cycle);

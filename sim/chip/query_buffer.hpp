@@ -18,8 +18,8 @@ class QueryBuffer : public Block {
 
  private:
   bool starts_search() const override { return true; }
-  void work(Batch& batch) override;
-  void pass_on(Batch& batch) override;
+  void work(QueryBatch& batch) override;
+  void pass_on(QueryBatch& batch) override;
   void garble(Query& query) const;
 
   RandomStream errors_;
@@ -33,7 +33,7 @@ class VectorOutput : public Block {
   VectorOutput(const sc_core::sc_module_name& name, Fabric& shared, const QueryBuffer& buffer);
 
  private:
-  void work(Batch& batch) override;
+  void work(QueryBatch& batch) override;
 
   const QueryBuffer& buffer_;
 };

@@ -8,8 +8,8 @@
 
 namespace hdxbar {
 
-std::vector<Request> each_sample(std::size_t count) {
-  std::vector<Request> requests(count);
+std::vector<ChipRequest> each_sample(std::size_t count) {
+  std::vector<ChipRequest> requests(count);
   for (std::size_t i = 0; i < count; ++i) requests[i].sample = i;
   return requests;
 }

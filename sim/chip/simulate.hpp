@@ -16,13 +16,13 @@
 namespace hdxbar {
 
 /// A sample meets the same noise however often it is asked. Strikes reach only their own request.
-struct Request {
+struct ChipRequest {
   std::size_t sample = 0;
   std::vector<Strike> strikes;
 };
 
 /// The first `count` samples, without strikes.
-std::vector<Request> each_sample(std::size_t count);
+std::vector<ChipRequest> each_sample(std::size_t count);
 
 /// How fast a design runs, which sets the rate of upsets in each cycle and the queries between
 /// scrubs. Both are 0 for a run without random upsets and scrubs.
@@ -34,7 +34,7 @@ struct Pace {
 struct ChipJob {
   const Samples* samples = nullptr;
   const BitMatrix* encoded = nullptr;  ///< Of the samples; needed if the chip has no encoder.
-  std::vector<Request> requests;
+  std::vector<ChipRequest> requests;
   std::vector<Strike> damage;      ///< That the chip has from the start.
   std::uint64_t first_number = 0;  ///< Sample i meets the noise of query number first_number + i.
   Timing timing = Timing::transaction;

@@ -29,17 +29,17 @@ Protection protection_of(const HardeningOptions& hardening, const std::string& n
 
 }  // namespace
 
-Unit::Unit(const sc_core::sc_module_name& name, Fabric& shared, Component component)
+ChipUnit::ChipUnit(const sc_core::sc_module_name& name, Fabric& shared, Component component)
     : sc_module(name), fabric(shared), component_(component), use_(shared.record.blocks.size()) {
   fabric.record.blocks.push_back({basename(), component >= Component::query_buffer});
 }
 
-Probe* Unit::add_probe(const std::string& name, std::size_t width) {
+Probe* ChipUnit::add_probe(const std::string& name, std::size_t width) {
   return &probes_.emplace_back(name, width);
 }
 
-Register Unit::declare(const std::string& name, std::size_t words, std::size_t width,
-                       StateKind kind) {
+Register ChipUnit::declare(const std::string& name, std::size_t words, std::size_t width,
+                           StateKind kind) {
   ChipRecord& record = fabric.record;
   State state{fmt::format("{}.{}", basename(), name), words, width, kind};
   Register declared{static_cast<StateId>(record.state.size())};
@@ -62,7 +62,7 @@ Register Unit::declare(const std::string& name, std::size_t words, std::size_t w
   return declared;
 }
 
-Register Unit::declare_vector(const std::string& name, std::size_t copies) {
+Register ChipUnit::declare_vector(const std::string& name, std::size_t copies) {
   const std::size_t dimensions = plan().dimensions();
   const Register declared = declare(name, copies * divide_up(dimensions, vector_word_bits),
                                     std::min(vector_word_bits, dimensions));
@@ -73,7 +73,7 @@ Register Unit::declare_vector(const std::string& name, std::size_t copies) {
   return declared;
 }
 
-Register Unit::declare_array(const std::string& name, const ArrayPlan& array) {
+Register ChipUnit::declare_array(const std::string& name, const ArrayPlan& array) {
   const ArrayLayout& layout = array.layout;
   ChipRecord& record = fabric.record;
   add_parts(Item::cell, layout.devices());
@@ -102,16 +102,16 @@ Register Unit::declare_array(const std::string& name, const ArrayPlan& array) {
   }
 }
 
-void Unit::count_moves(std::uint64_t bits) {
+void ChipUnit::count_moves(std::uint64_t bits) {
   fabric.record.events(Component::data_movement, Item::wire_bit) += bits;
 }
 
-void Unit::count_writes(Register written, std::uint64_t words) {
+void ChipUnit::count_writes(Register written, std::uint64_t words) {
   count(Item::register_bit, words * state_of(written).width);
   count_guarding(written, words);
 }
 
-void Unit::count_guarding(Register written, std::uint64_t words) {
+void ChipUnit::count_guarding(Register written, std::uint64_t words) {
   const State& state = state_of(written);
   if (state.protection == Protection::none) return;
   Tally& events = fabric.record.events;
@@ -120,7 +120,7 @@ void Unit::count_guarding(Register written, std::uint64_t words) {
       2 * words * guard_gates(state.protection, state.width);
 }
 
-void Unit::count_lookups(Register table, std::uint64_t words) {
+void ChipUnit::count_lookups(Register table, std::uint64_t words) {
   const State& state = state_of(table);
   count(Item::gate, words * state.width);
   fabric.record.events(Component::hardening, Item::gate) +=

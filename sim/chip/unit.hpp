@@ -26,14 +26,12 @@ struct Register {
   Probe* probe = nullptr;
 };
 
-class Unit : public sc_core::sc_module {
+class ChipUnit : public sc_core::sc_module {
  public:
   std::deque<Probe>& probes() { return probes_; }
-  /// What the unit's events cost on average while it works on the present query.
-  SharedSignal<double> power_w{"power_w"};
 
  protected:
-  Unit(const sc_core::sc_module_name& name, Fabric& shared, Component component);
+  ChipUnit(const sc_core::sc_module_name& name, Fabric& shared, Component component);
 
   const ChipPlan& plan() const { return fabric.plan; }
   const HardwareOptions& options() const { return fabric.plan.options; }

@@ -33,10 +33,13 @@ Waveform::Waveform(const sc_core::sc_module_name& name, Chip& chip, std::filesys
     sc_trace(file_, stage->ready.read(), stage->ready.name());
   }
   SC_METHOD(add_up_power);
-  for (const std::unique_ptr<Unit>& unit : chip.units()) {
+  for (const std::unique_ptr<ChipUnit>& unit : chip.units()) {
     for (const Probe& probe : unit->probes()) add(probe);
-    sc_trace(file_, unit->power_w.read(), unit->power_w.name());
-    sensitive << unit->power_w;
+    if (const auto* block = dynamic_cast<const Block*>(unit.get())) {
+      blocks_.push_back(block);
+      sc_trace(file_, block->power_w.read(), block->power_w.name());
+      sensitive << block->power_w;
+    }
   }
 }
 
@@ -47,6 +50,7 @@ Waveform::~Waveform() {
 }
 
 void Waveform::add(const Probe& probe) {
+  if (!probe.driven) return;
   if (probe.whole) {
     sc_trace(file_, *probe.whole, probe.signal.name());
   } else {
@@ -56,13 +60,17 @@ void Waveform::add(const Probe& probe) {
 
 void Waveform::add_up_power() {
   double total_w = chip_.fabric().prices->leakage_w();
-  for (const std::unique_ptr<Unit>& unit : chip_.units()) total_w += unit->power_w.read();
+  for (const Block* block : blocks_) total_w += block->power_w.read();
   power_w_.write(total_w);
 }
 
 void Waveform::save() {
-  // SystemC does not report a failed write, so a mark at the end shows that nothing was lost.
-  const std::string mark = "end of trace";
+  // SystemC does not report a failed write, so this legend at the end also shows that nothing was
+  // lost.
+  std::string mark = "The upset signals name the state that is struck:";
+  for (std::size_t id = 0; id < chip_.fabric().record.state.size(); ++id) {
+    mark += "\n  " + std::to_string(id + 1) + ' ' + chip_.fabric().record.state[id].name;
+  }
   file_->write_comment(mark);
   sc_core::sc_close_vcd_trace_file(std::exchange(file_, nullptr));
   const std::string text = read_file(draft_folder_ / "trace.vcd");

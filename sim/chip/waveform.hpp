@@ -27,6 +27,7 @@ class Waveform : public sc_core::sc_module {
   void add_up_power();
 
   Chip& chip_;
+  std::vector<const Block*> blocks_;
   std::filesystem::path path_;
   std::filesystem::path draft_folder_;
   sc_core::sc_trace_file* file_;

@@ -81,7 +81,7 @@ void WinnerTakeAll::compare(Query& query) {
   count_writes(best_column_, changes);
 }
 
-void WinnerTakeAll::work(Batch& batch) {
+void WinnerTakeAll::work(QueryBatch& batch) {
   for (Query* query : batch.active) compare(*query);
 }
 

@@ -25,7 +25,7 @@ class WinnerTakeAll : public Block {
   double score(Query& query, std::size_t place, Cycle now) const;
 
  private:
-  void work(Batch& batch) override;
+  void work(QueryBatch& batch) override;
   void compare(Query& query);
   double read_score(Query& query, Register from, std::size_t word, double value, Live live) const;
 

@@ -58,17 +58,18 @@ json::object target_json(const TargetRisk& target) {
   for (const Verdicts& bit : target.by_bit) {
     by_bit.push_back(json::array{bit.total(), bit[Verdict::wrong], detected(bit)});
   }
-  return {{"bits", target.state.bits()},
-          {"lasting", target.state.kind != StateKind::per_query},
-          {"injections", target.verdicts.total()},
-          {"masked", target.verdicts[Verdict::masked]},
-          {"wrong", target.verdicts[Verdict::wrong]},
-          {"detected", detected(target.verdicts)},
-          {"recovered", target.verdicts[Verdict::recovered]},
-          {"later_wrong", target.scrubbed.later[Verdict::wrong] + target.staying.later[Verdict::wrong]},
-          {"wrong_answer", rates_json(target.wrong)},
-          {"no_answer", rates_json(target.lost)},
-          {"by_bit", std::move(by_bit)}};
+  return {
+      {"bits", target.state.bits()},
+      {"lasting", target.state.kind != StateKind::per_query},
+      {"injections", target.verdicts.total()},
+      {"masked", target.verdicts[Verdict::masked]},
+      {"wrong", target.verdicts[Verdict::wrong]},
+      {"detected", detected(target.verdicts)},
+      {"recovered", target.verdicts[Verdict::recovered]},
+      {"later_wrong", target.scrubbed.later[Verdict::wrong] + target.staying.later[Verdict::wrong]},
+      {"wrong_answer", rates_json(target.wrong)},
+      {"no_answer", rates_json(target.lost)},
+      {"by_bit", std::move(by_bit)}};
 }
 
 json::object plan_json(const HardeningPlan& plan) {
@@ -139,7 +140,9 @@ std::string screen_text(const Reliability& study) {
       mean_time(risk.wrong.failures_hz), estimate(risk.lost.per_upset),
       estimate(times(risk.lost.failures_hz, fit_per_hz)), mean_time(risk.lost.failures_hz));
 
-  text += "For lasting state a FIT is an upper bound: it counts an upset if it may spoil any later query.\n";
+  text +=
+      "For lasting state a FIT is an upper bound: it counts an upset if it may spoil any later "
+      "query.\n";
   text += fmt::format("\n{:<12}{:>10}  Accuracy (95%)\n", "Mission", "Upsets");
   for (const MissionPoint& point : study.mission) {
     text +=

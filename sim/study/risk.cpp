@@ -31,8 +31,8 @@ struct Reach {
   double until_end = 0;
 };
 
-FailureRates rates_of(const TargetRisk& target, Verdict failure, double upsets_hz, const Reach& reach,
-                      bool can_be_permanent) {
+FailureRates rates_of(const TargetRisk& target, Verdict failure, double upsets_hz,
+                      const Reach& reach, bool can_be_permanent) {
   const std::uint64_t trials = target.verdicts.total();
   const Interval per_upset = share_interval(target.verdicts[failure], trials);
   Sum spoilt;
@@ -45,16 +45,20 @@ FailureRates rates_of(const TargetRisk& target, Verdict failure, double upsets_h
     // A value that stays changed will tip some query in the end, even if a campaign is too short to
     // see it. Jeffreys' half a count keeps that from being reported as no risk.
     const bool silent = failure == Verdict::wrong;
-    if (silent && seen == 0 && scars.silent > 0) chance.mean = 0.5 / static_cast<double>(trials + 1);
+    if (silent && seen == 0 && scars.silent > 0)
+      chance.mean = 0.5 / static_cast<double>(trials + 1);
     spoilt.add(chance, queries);
-    harmful.add(share_interval(silent ? std::max(seen, scars.silent) : scars.later.total(), trials), 1);
+    harmful.add(share_interval(silent ? std::max(seen, scars.silent) : scars.later.total(), trials),
+                1);
   };
   if (target.state.kind == StateKind::lasting) add_scars(target.scrubbed, reach.until_scrub);
   if (!target.state.is_cmos() || can_be_permanent) add_scars(target.staying, reach.until_end);
 
   const Interval queries = spoilt.interval();
   const Interval limit = harmful.interval();
-  const auto failing = [&](double Interval::*end) { return upsets_hz * std::min({1.0, queries.*end, limit.*end}); };
+  const auto failing = [&](double Interval::* end) {
+    return upsets_hz * std::min({1.0, queries.*end, limit.*end});
+  };
   return {per_upset,
           {failing(&Interval::mean), failing(&Interval::low), failing(&Interval::high)},
           {upsets_hz * queries.mean, upsets_hz * queries.low, upsets_hz * queries.high}};

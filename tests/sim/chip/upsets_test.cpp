@@ -171,7 +171,7 @@ TEST_P(BinaryUpsets, FlippedCellsGiveWhatSoftwareGivesWithThoseBitsFlipped) {
     strikes.push_back({.target = id_of(clean, "item_memory.cells"), .word = cell});
   }
   ChipJob job = bench.job();
-  for (Request& request : job.requests) request.strikes = strikes;
+  for (ChipRequest& request : job.requests) request.strikes = strikes;
   const BitMatrix expected =
       encode(encoder, make_term_table(encoder, items, complements), bench.subject.queries);
   EXPECT_NE(expected, clean.queries);

@@ -10,9 +10,9 @@
 
 namespace hdxbar {
 
-class SensedMemory : public Unit {
+class SensedItemMemory : public ChipUnit {
  public:
-  SensedMemory(const sc_core::sc_module_name& name, Fabric& shared);
+  SensedItemMemory(const sc_core::sc_module_name& name, Fabric& shared);
 
   const std::vector<SensedArray>& arrays() const { return arrays_; }
   /// The rows as they are sensed when no read goes astray.

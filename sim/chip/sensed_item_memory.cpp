@@ -1,9 +1,9 @@
-#include "sim/chip/sensed_memory.hpp"
+#include "sim/chip/sensed_item_memory.hpp"
 
 namespace hdxbar {
 
-SensedMemory::SensedMemory(const sc_core::sc_module_name& name, Fabric& shared)
-    : Unit(name, shared, Component::item_memory),
+SensedItemMemory::SensedItemMemory(const sc_core::sc_module_name& name, Fabric& shared)
+    : ChipUnit(name, shared, Component::item_memory),
       row(add_probe("row", bits_for(plan().item_arrays.front().layout.rows - 1))),
       read_cycles_(plan().cycles_for(options().sense.time_s)) {
   for (const ArrayPlan& array : plan().item_arrays) {
@@ -16,11 +16,12 @@ SensedMemory::SensedMemory(const sc_core::sc_module_name& name, Fabric& shared)
   }
   use().overlaps = true;
   outputs = declare_vector("outputs", arrays_.size());
+  outputs.probe->driven = false;
   table_ = make_term_table(std::get<BinaryEncoder>(plan().model->encoder), arrays_.front().bits(),
                            arrays_.back().bits());
 }
 
-void SensedMemory::count_reads(const Terms& terms) {
+void SensedItemMemory::count_reads(const Terms& terms) {
   // A minterm so far opens the gates of its set bits alone: after k operands, one in 2^k.
   const bool gated = arrays_.size() == 2;
   std::uint64_t charge_ac = 0;

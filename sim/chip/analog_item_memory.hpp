@@ -6,9 +6,9 @@
 
 namespace hdxbar {
 
-class ItemMemory : public ArrayBlock {
+class AnalogItemMemory : public ArrayBlock {
  public:
-  ItemMemory(const sc_core::sc_module_name& name, Fabric& shared, const FeatureBuffer& input)
+  AnalogItemMemory(const sc_core::sc_module_name& name, Fabric& shared, const FeatureBuffer& input)
       : ArrayBlock(name, shared, Component::item_memory, shared.plan.item_arrays.front()),
         input_(input) {}
 
