@@ -6,6 +6,7 @@
 #include "models/device/population.hpp"
 #include "tests/support/studies.hpp"
 #include "tests/support/targets.hpp"
+#include "workloads/table/table.hpp"
 
 namespace hdxbar {
 namespace {
@@ -46,6 +47,21 @@ TEST(Device, MatchesFourMillionDevicesFromAihwkit) {
                            row.target_us * 1e-6, 1 << 20, RandomStream(1));
     EXPECT_NEAR(found.mean_s * 1e6, row.mean_us, std::max(0.003, row.mean_us / 100));
     EXPECT_NEAR(found.sd_s * 1e6, row.sd_us, std::max(0.003, row.sd_us / 100));
+  }
+}
+
+TEST(Device, EveryPresetMatchesAihwkitsFunctions) {
+  const Table table = read_table(HDXBAR_SOURCE_DIR "/tests/models/aihwkit_devices.csv");
+  ASSERT_EQ(table.rows, 54U);
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    SCOPED_TRACE(table.where(row));
+    const ConductanceStatistics found =
+        sample_conductance(device_with({table.text(row, 0), "device.age=" + table.text(row, 2)}),
+                           *table.number(row, 1) * 1e-6, 1 << 21, RandomStream(row));
+    const double sd_us = *table.number(row, 4);
+    // Four and a half standard errors of the difference; skewed rows have a wider one in the spread.
+    EXPECT_NEAR(found.mean_s * 1e6, *table.number(row, 3), 0.0045 * sd_us);
+    EXPECT_NEAR(found.sd_s * 1e6, sd_us, 0.01 * sd_us);
   }
 }
 
