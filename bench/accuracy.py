@@ -85,12 +85,16 @@ def waterfall(bench: Bench) -> Iterator[Row]:
     yield ["`hdc.threshold`", "`hdc.proxies`", *sets]
     for threshold, proxies in [(1, 0), (2, 0), (3, 0), (2, 5), (2, 15)]:
         tree = ["hdc.cascade=waterfall", f"hdc.threshold={threshold}%", f"hdc.proxies={proxies}"]
-        yield [f"{threshold}%", str(proxies), *(bench.run(s, *tree).with_comparisons() for s in sets)]
+        yield [
+            f"{threshold}%",
+            str(proxies),
+            *(bench.run(s, *tree).with_comparisons() for s in sets),
+        ]
 
 
 def languages(bench: Bench) -> Iterator[Row]:
     yield ["`hdc.ngram`", "Single pass", "The same, binary", "The same, two minterms"]
-    for n in range(1, 6):
+    for n in range(2, 6):
         plain = [FLAT, "hdc.trainer=single-pass", f"hdc.ngram={n}"]
         variants = [plain, plain + ROUNDED, [*plain, *ROUNDED, "hdc.binding=two-minterm"]]
         yield [str(n), *(str(bench.run("languages", *variant)) for variant in variants)]

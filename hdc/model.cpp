@@ -27,6 +27,9 @@ void check_options(const ModelOptions& options) {
           fmt::format("hdc.levels must be from 2 to {}", max_levels));
   require(options.epochs >= 1 && options.piece_length >= 1,
           "hdc.epochs and hdc.piece_length must be at least 1");
+  require(options.encoder != EncoderKind::ngram || options.binding == Binding::exact ||
+              options.ngram > 1,
+          "hdc.binding is two-minterm, which sets every bit unless hdc.ngram is 2 or more");
   require(options.weight_levels != 1, "a weight needs at least 2 levels");
 }
 
@@ -49,8 +52,8 @@ void check_task(const Schema& schema, const Samples& train, const ModelOptions& 
   check_finite(train);
 
   // A bit for each sample, a code for each feature, and a few copies of each weight.
-  const double bytes = static_cast<double>(options.dimensions) *
-                       static_cast<double>(train.size() / 8 + 2 * width + 24 * classes);
+  const std::size_t per_dimension = train.size() / 8 + 2 * width + 24 * classes;
+  const auto bytes = static_cast<double>(options.dimensions * per_dimension);
   require(bytes <= most_training_bytes,
           fmt::format("training {} samples of {} classes at hdc.dimensions = {} would take about "
                       "{:.0f} GB, and the limit is {:.0f} GB; use fewer dimensions or samples",

@@ -75,7 +75,7 @@ TEST(CosineEncoder, ScalesMatchAHandCalculation) {
   };
   scale_is(Scaling::shared, 1, 1);
   scale_is(Scaling::per_feature, 1, 0.1);
-  scale_is(Scaling::within_class, 1 / std::sqrt(1.02), 1 / std::sqrt(2.0));
+  scale_is(Scaling::within_class, 1 / std::sqrt(1.02), 1 / std::numbers::sqrt2);
 }
 
 TEST(ChooseScale, AFeatureOfHugeNoiseDoesNotDrownTheOthers) {

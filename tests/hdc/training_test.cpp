@@ -224,6 +224,11 @@ TEST(TrainModel, BadTasksAreRefusedByCause) {
               HasSubstr("feature 3 of sample 2"));
   EXPECT_THAT(refused([](Problem& p) { p.schema.classes.resize(5000); }, {.dimensions = 1'000'000}),
               HasSubstr("the limit is 16 GB"));
+  EXPECT_THAT(
+      refusal([] {
+        make_problem(SampleKind::text, 2, 2).fit({.ngram = 1, .binding = Binding::two_minterm});
+      }),
+      HasSubstr("unless hdc.ngram is 2 or more"));
 }
 
 TEST(Cells, WeightsLieOnTheirLevels) {
