@@ -51,7 +51,7 @@ void add_term_plainly(const BoundRows& terms, std::size_t term, std::vector<std:
       set_in_complements += terms.complements && test_bit(terms.complements->row(row), d) ? 1 : 0;
     }
     const bool minterms = set == terms.arity || set_in_complements == terms.arity;
-    counts[d] += (terms.complements == nullptr ? set % 2 == 1 : minterms) ? 1 : 0;
+    if (terms.complements == nullptr ? set % 2 == 1 : minterms) ++counts[d];
   }
 }
 
