@@ -13,6 +13,7 @@ list(JOIN headers "" includes)
 file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${includes}")
 
 add_executable(hdxbar_tests ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
+hdxbar_group_by_folder(hdxbar_tests ${sources})
 target_link_libraries(hdxbar_tests PRIVATE hdxbar_sim
   Boost::json Eigen3::Eigen fmt::fmt hwy::hwy PkgConfig::Matio GTest::gmock)
 target_compile_definitions(hdxbar_tests PRIVATE HDXBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -42,7 +42,8 @@ HWY_INLINE Floats log2(Floats x) {
   const auto bits = hn::BitCast(ints, x);
   const auto exponent = hn::ShiftRight<23>(bits - hn::Set(ints, 0x3F3504F3));
   const Floats f = hn::BitCast(floats, bits - hn::ShiftLeft<23>(exponent)) - splat(1);
-  // A Chebyshev fit of log2(1 + f) / f.
+  // A Chebyshev fit of log2(1 + f) / f, whose first term is near log2(e) and must not be that.
+  // NOLINTBEGIN(modernize-use-std-numbers)
   const Floats ratio = polynomial(f, 1.44269499F, -0.721352931F, 0.480916708F, -0.360225182F,
                                   0.287288882F, -0.249271822F, 0.232652579F, -0.142759734F);
   return hn::MulAdd(ratio, f, hn::ConvertTo(floats, exponent));
@@ -63,6 +64,8 @@ HWY_INLINE Floats exp2(Floats x) {
   return hn::BitCast(floats,
                      hn::BitCast(ints, power) + hn::ShiftLeft<23>(hn::BitCast(ints, shifted)));
 }
+
+// NOLINTEND(modernize-use-std-numbers)
 
 }  // namespace hdxbar::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

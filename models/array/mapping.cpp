@@ -13,7 +13,7 @@ namespace hdxbar {
 namespace {
 
 constexpr int analog_full_target = 8192;
-constexpr std::size_t contenders = 4;
+constexpr std::size_t search_contenders = 4;
 
 /// The magnitude at which real weights reach g_max.
 float full_weight(const Matrix<float>& weights, double clip) {
@@ -162,7 +162,7 @@ ArrayPlan map_search(const Cascade& cascade, const BitMatrix& queries,
   for (std::size_t sample = 0; sample < queries.rows(); ++sample) {
     search_inputs(plan, queries.row(sample), weights.columns(), inputs.row(sample));
   }
-  calibrate_plan(plan, inputs, contenders, options);
+  calibrate_plan(plan, inputs, search_contenders, options);
   return plan;
 }
 

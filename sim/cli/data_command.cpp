@@ -13,7 +13,7 @@ std::string whereabouts(const NamedSet& set) {
   return folder ? "in " + folder->string() : "missing: " + how_to_get(set);
 }
 
-void run(const Invocation& call) {
+void run_data(const Invocation& call) {
   const std::vector<std::string>& words = call.operands;
   if ((words.empty() || words == std::vector<std::string>{"list"}) && !call.has("from")) {
     for (const NamedSet& set : named_sets()) {
@@ -40,7 +40,7 @@ Command data_command() {
           "list | get NAME [--from URL]",
           "List the named data sets, or download one into the cache",
           {{"from", "URL", "A mirror to download from, instead of the publisher"}},
-          run};
+          run_data};
 }
 
 }  // namespace hdxbar

@@ -8,7 +8,7 @@
 namespace hdxbar {
 namespace {
 
-void run(const Invocation& call) {
+void run_export(const Invocation& call) {
   const std::string& model = call.value("model");
   const std::string& folder = call.value("out");
   const std::string format = call.has("format") ? call.value("format") : "numpy";
@@ -37,7 +37,7 @@ Command export_command() {
            {"format", "NAME", "numpy, or readmemh with golden queries from the configs' test data"},
            {"model", "FILE", "The model, as `hdxbar train` saved it"},
            {"out", "DIR", "The folder for the files"}},
-          run};
+          run_export};
 }
 
 }  // namespace hdxbar

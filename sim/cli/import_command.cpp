@@ -7,7 +7,7 @@
 namespace hdxbar {
 namespace {
 
-void run(const Invocation& call) {
+void run_import(const Invocation& call) {
   require(call.operands.size() == 1, "import takes one .npz file, or one folder of .npy files");
   const std::string& file = call.value("model");
   const Model model = import_arrays(call.operands[0]);
@@ -24,7 +24,7 @@ Command import_command() {
           "ARRAYS --model FILE",
           "Make a model of NumPy arrays, from a .npz file or a folder of .npy files",
           {{"model", "FILE", "Where the model goes, as a .npz file"}},
-          run};
+          run_import};
 }
 
 }  // namespace hdxbar

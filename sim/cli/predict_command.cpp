@@ -32,7 +32,7 @@ std::string as_json(const Predictions& result) {
   return json_text(object);
 }
 
-void run(const Invocation& call) {
+void run_predict(const Invocation& call) {
   require(!call.operands.empty(), "predict needs a file of samples; see --help");
   Invocation configs = call;
   configs.operands.pop_back();
@@ -58,7 +58,7 @@ Command predict_command() {
           "[CONFIG...] SAMPLES [--set KEY=VALUE]... [--json] --model FILE",
           "Label the samples of a file with a saved model, and print them as CSV",
           {set_option, json_option, {"model", "FILE", "The model, as `hdxbar train` saved it"}},
-          run};
+          run_predict};
 }
 
 }  // namespace hdxbar

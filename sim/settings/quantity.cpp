@@ -13,7 +13,7 @@ namespace hdxbar {
 namespace {
 
 /// A way to write a unit, which stands for `factor` * 10^`exponent` in SI units, plus `offset`.
-struct Spelling {
+struct UnitSpelling {
   std::string text;
   int exponent = 0;
   double factor = 1;
@@ -24,16 +24,16 @@ constexpr double hour_s = 3600;
 constexpr double day_s = 24 * hour_s;
 constexpr double year_s = 365.25 * day_s;
 
-const std::array<Spelling, 10> prefixes{{{"G", 9},
-                                         {"M", 6},
-                                         {"k", 3},
-                                         {"", 0},
-                                         {"m", -3},
-                                         {"u", -6},
-                                         {"n", -9},
-                                         {"p", -12},
-                                         {"f", -15},
-                                         {"a", -18}}};
+const std::array<UnitSpelling, 10> prefixes{{{"G", 9},
+                                             {"M", 6},
+                                             {"k", 3},
+                                             {"", 0},
+                                             {"m", -3},
+                                             {"u", -6},
+                                             {"n", -9},
+                                             {"p", -12},
+                                             {"f", -15},
+                                             {"a", -18}}};
 
 std::vector<std::string_view> symbols(Unit unit) {
   switch (unit) {
@@ -66,13 +66,13 @@ std::vector<std::string_view> symbols(Unit unit) {
 
 int prefix_power(Unit unit) { return unit == Unit::square_metre ? 2 : 1; }
 
-std::vector<Spelling> spellings(Unit unit) {
-  std::vector<Spelling> all{{""}};
+std::vector<UnitSpelling> spellings(Unit unit) {
+  std::vector<UnitSpelling> all{{""}};
   for (const std::string_view symbol : symbols(unit)) {
     const auto add = [&](std::string_view prefix, int exponent) {
       all.push_back({fmt::format("{}{}", prefix, symbol), exponent * prefix_power(unit)});
     };
-    for (const Spelling& prefix : prefixes) add(prefix.text, prefix.exponent);
+    for (const UnitSpelling& prefix : prefixes) add(prefix.text, prefix.exponent);
     add("\u00B5", -6);
     add("\u03BC", -6);
     add("c", -2);
@@ -139,7 +139,7 @@ std::optional<double> parse_quantity(std::string_view text, Unit unit) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
   const std::string_view suffix = trim(text.substr(end - text.data()));
-  for (const Spelling& spelling : spellings(unit)) {
+  for (const UnitSpelling& spelling : spellings(unit)) {
     if (spells(suffix, spelling.text)) {
       return times_power_of_ten(number, spelling.exponent) * spelling.factor + spelling.offset;
     }
@@ -151,14 +151,14 @@ std::string format_quantity(double value, Unit unit, int digits) {
   if (unit == Unit::none) return plain(value, digits);
   if (unit == Unit::fraction) return plain(value * 100, digits) + "%";
   if (unit == Unit::second) {
-    for (const Spelling& span :
-         {Spelling{"y", 0, year_s}, {"d", 0, day_s}, {"h", 0, hour_s}, {"s", 0, 1}}) {
+    for (const UnitSpelling& span :
+         {UnitSpelling{"y", 0, year_s}, {"d", 0, day_s}, {"h", 0, hour_s}, {"s", 0, 1}}) {
       if (value >= span.factor) return plain(value / span.factor, digits) + " " + span.text;
     }
   }
   const std::string_view symbol = symbols(unit).front();
   const bool prefixed = value != 0 && unit != Unit::kelvin && unit != Unit::electronvolt;
-  for (const Spelling& prefix : prefixes) {
+  for (const UnitSpelling& prefix : prefixes) {
     const double scaled = value / std::pow(10.0, prefix.exponent * prefix_power(unit));
     // A thousand square micrometres read better as 0.001 mm2.
     const double least = unit == Unit::square_metre ? 1e-3 : 1;

@@ -6,6 +6,7 @@
 #include "hdc/model_file.hpp"
 #include "hdc/random.hpp"
 #include "sim/chip/plan.hpp"
+#include "sim/study/memory.hpp"
 #include "sim/study/stopwatch.hpp"
 
 namespace hdxbar {
@@ -50,6 +51,7 @@ Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset>
   Stopwatch watch;
   Subject subject{.data = std::move(data)};
   const Dataset& read = *subject.data;
+  check_memory(read, model ? dimensions_of(model->encoder) : settings.hdc.dimensions, settings);
   subject.model = model ? std::move(*model)
                         : train_model(read.schema, read.train, model_options(settings),
                                       settings.run.seed, progress);

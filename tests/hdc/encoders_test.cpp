@@ -139,15 +139,15 @@ TEST(Text, LongTextsAreCutWithoutLosingOrSplittingACharacter) {
   EXPECT_LE(cut_long_texts(samples, 100, 10).size(), 10 + samples.size());
 }
 
-constexpr std::size_t dimensions = 777;
+constexpr std::size_t odd_length = 777;
 
 BinaryEncoder fitted(const Schema& schema, const Samples& train, ModelOptions options) {
-  options.dimensions = dimensions;
+  options.dimensions = odd_length;
   return fit_binary_encoder(schema, train, options, RandomStream(1));
 }
 
 Bsc tie_breaker(const BinaryEncoder& encoder) {
-  Bsc ties(dimensions);
+  Bsc ties(odd_length);
   std::ranges::copy(encoder.tie_breaker, ties.words().begin());
   return ties;
 }
@@ -175,9 +175,9 @@ TEST(NgramEncoder, TwoMintermsSetABitWhereMoreThanAQuarterOfTheTrigramsAgree) {
       {}, samples, {.encoder = EncoderKind::ngram, .ngram = 3, .binding = Binding::two_minterm});
   const std::vector<std::size_t> rows{0, 1, 2, 3, 1, 2, 2, 3, 1, 0};
   const Bsc query(encode(Encoder(encoder), samples), 0);
-  for (std::size_t d = 0; d < dimensions; ++d) {
+  for (std::size_t d = 0; d < odd_length; ++d) {
     const auto bit = [&](std::size_t place, std::size_t rotation) {
-      return test_bit(encoder.items.row(rows[place]), (d + dimensions - rotation) % dimensions);
+      return test_bit(encoder.items.row(rows[place]), (d + odd_length - rotation) % odd_length);
     };
     int count = 0;
     for (std::size_t t = 0; t < 8; ++t) {
@@ -192,8 +192,8 @@ TEST(NgramEncoder, CountingTermsInPartsEqualsCountingThemAtOnce) {
   const BinaryEncoder encoder = fitted({}, samples, {.encoder = EncoderKind::ngram});
   const TermTable table = make_term_table(encoder);
   const Terms terms = list_terms(encoder, samples, 1);
-  std::vector<std::int32_t> whole(dimensions);
-  std::vector<std::int32_t> parts(dimensions);
+  std::vector<std::int32_t> whole(odd_length);
+  std::vector<std::int32_t> parts(odd_length);
   count_terms(table, terms, terms.bundle(0), whole);
   for (const Range part : {Range{0, 13}, Range{13, 13}, Range{13, terms.size()}}) {
     count_terms(table, terms, part, parts);

@@ -30,9 +30,11 @@ std::optional<std::filesystem::path> labels_beside(std::filesystem::path images)
   return std::filesystem::exists(images, ignored) ? std::optional(images) : std::nullopt;
 }
 
-bool recognises(const Source& source, const Request& /*request*/) { return is_idx(source.bytes); }
+bool looks_like_idx(const Source& source, const Request& /*request*/) {
+  return is_idx(source.bytes);
+}
 
-Contents read(Source source, const Request& request) {
+Contents read_idx(Source source, const Request& request) {
   const Array images = parse_idx(source.single_file(), source.name);
   const auto path = labels_beside(source.name);
   if (!path || request.labels == LabelUse::elsewhere) {
@@ -59,6 +61,6 @@ Array parse_idx(std::string_view bytes, std::string_view name) {
   return {shape, *decode_numbers(bytes.substr(header), type)};
 }
 
-extern const Format idx_format{"idx", "label ignore categorical", recognises, read};
+extern const Format idx_format{"idx", "label ignore categorical", looks_like_idx, read_idx};
 
 }  // namespace hdxbar

@@ -42,7 +42,7 @@ bool is_bare(const std::vector<Line>& lines, const Request& request) {
 
 /// On most of the first lines, two fields of which the second has more words and the first
 /// is no fraction.
-bool recognises(const Source& source, const Request& request) {
+bool looks_like_labelled_text(const Source& source, const Request& request) {
   const std::vector<Line> lines = split_lines(without_mark(source.bytes), 50);
   const auto is_sample = [](const Line& line) {
     const auto fields = split_words(line.text, "\t");
@@ -74,7 +74,7 @@ bool is_heading(const Line& line, const std::vector<Line>& lines, const Request&
          (request.schema == nullptr || std::ranges::count(request.schema->classes, label) == 0);
 }
 
-Contents read(Source source, const Request& request) {
+Contents read_labelled_text(Source source, const Request& request) {
   const TableOptions& form = request.options.table;
   std::vector<Line> lines = split_lines(utf8_text(source.single_file(), source.name));
   std::erase_if(lines, [&](const Line& line) { return line.number <= form.skip; });
@@ -102,6 +102,7 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format labelled_text_format{"labelled-text", "header skip", recognises, read};
+extern const Format labelled_text_format{"labelled-text", "header skip", looks_like_labelled_text,
+                                         read_labelled_text};
 
 }  // namespace hdxbar

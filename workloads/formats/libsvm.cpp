@@ -40,7 +40,7 @@ std::optional<Pair> parse_pair(std::string_view item) {
 }
 
 /// Most of the first lines have a pair second and last, which a time of day in a table does not.
-bool recognises(const Source& source, const Request& /*request*/) {
+bool looks_like_libsvm(const Source& source, const Request& /*request*/) {
   int balance = 0;
   for (const Line& line : split_lines(without_mark(source.bytes), 20)) {
     const auto items = items_of(line);
@@ -93,7 +93,7 @@ Range index_range(const std::vector<std::vector<Pair>>& rows, const Schema* sche
   return {range.begin, range.begin + schema->columns.size()};
 }
 
-Contents read(Source source, const Request& request) {
+Contents read_libsvm(Source source, const Request& request) {
   Records records{.source = source.name};
   const auto rows = read_lines(utf8_text(source.single_file(), source.name), records);
   const Range indices = index_range(rows, request.schema);
@@ -122,6 +122,6 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format libsvm_format{"libsvm", "", recognises, read};
+extern const Format libsvm_format{"libsvm", "", looks_like_libsvm, read_libsvm};
 
 }  // namespace hdxbar

@@ -162,16 +162,17 @@ NamedArrays parse_mat(std::string_view bytes, const std::string& name) {
   return arrays;
 }
 
-bool recognises(const Source& source, const Request& /*request*/) {
+bool looks_like_matlab(const Source& source, const Request& /*request*/) {
   return source.bytes.starts_with("MATLAB 5.0 MAT") || source.bytes.starts_with(hdf5_signature);
 }
 
-Contents read(Source source, const Request& request) {
+Contents read_matlab(Source source, const Request& request) {
   return read_named_arrays(parse_mat(source.single_file(), source.name), source.name, request);
 }
 
 }  // namespace
 
-extern const Format matlab_format{"matlab", "label features ignore categorical", recognises, read};
+extern const Format matlab_format{"matlab", "label features ignore categorical", looks_like_matlab,
+                                  read_matlab};
 
 }  // namespace hdxbar

@@ -10,11 +10,11 @@
 namespace hdxbar {
 namespace {
 
-bool recognises(const Source& source, const Request& /*request*/) {
+bool looks_like_numpy(const Source& source, const Request& /*request*/) {
   return is_npy(source.bytes) || std::ranges::any_of(source.members, is_npy, &Member::bytes);
 }
 
-Contents read(Source source, const Request& request) {
+Contents read_numpy(Source source, const Request& request) {
   if (source.members.empty()) {
     const Array array = parse_npy(std::exchange(source.bytes, {}), source.name);
     return {array_records(array, source.name, request)};
@@ -25,6 +25,7 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format numpy_format{"numpy", "label features ignore categorical", recognises, read};
+extern const Format numpy_format{"numpy", "label features ignore categorical", looks_like_numpy,
+                                 read_numpy};
 
 }  // namespace hdxbar

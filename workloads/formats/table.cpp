@@ -7,9 +7,9 @@
 namespace hdxbar {
 namespace {
 
-bool recognises(const Source& /*source*/, const Request& /*request*/) { return true; }
+bool looks_like_delimited(const Source& /*source*/, const Request& /*request*/) { return true; }
 
-Contents read(Source source, const Request& request) {
+Contents read_delimited(Source source, const Request& request) {
   const Table table(source.name, std::move(source.single_file()), request.options.table);
   return {grid_records(table, request)};
 }
@@ -17,6 +17,6 @@ Contents read(Source source, const Request& request) {
 }  // namespace
 
 extern const Format table_format{"table", "label ignore categorical separator decimal header skip",
-                                 recognises, read};
+                                 looks_like_delimited, read_delimited};
 
 }  // namespace hdxbar

@@ -84,11 +84,11 @@ Records read_files(const Files& files, const std::string& source, const Request&
   return records;
 }
 
-bool recognises(const Source& source, const Request& /*request*/) {
+bool looks_like_text_files(const Source& source, const Request& /*request*/) {
   return !source.members.empty();
 }
 
-Contents read(Source source, const Request& request) {
+Contents read_text_files(Source source, const Request& request) {
   if (source.members.empty()) {
     source.members.push_back(
         {std::filesystem::path(source.name).filename(), std::move(source.bytes)});
@@ -110,6 +110,6 @@ Contents read(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format text_files_format{"text-files", "", recognises, read};
+extern const Format text_files_format{"text-files", "", looks_like_text_files, read_text_files};
 
 }  // namespace hdxbar

@@ -57,7 +57,7 @@ bool last_is_like_the_rest(const Grid& grid, std::span<const std::size_t> column
 }
 
 /// The columns that may hold the label, to judge by their values.
-std::vector<std::size_t> candidates(const Grid& grid, std::span<const std::size_t> columns) {
+std::vector<std::size_t> label_candidates(const Grid& grid, std::span<const std::size_t> columns) {
   std::vector<std::size_t> found;
   if (distinct_values(grid, columns.back()) == 0) return found;  // The labels may be left out.
   for (const std::size_t column : columns) {
@@ -108,7 +108,7 @@ std::size_t find_label_column(const Grid& grid, std::span<const std::size_t> col
     std::ranges::copy_if(columns, std::back_inserter(found), is_one);
     if (found.size() == 1) found.clear();
   }
-  if (found.empty()) found = candidates(grid, columns);
+  if (found.empty()) found = label_candidates(grid, columns);
   if (found.size() == 1) return found.front();
   const std::string doubt =
       found.empty() ? "no column is clearly the label"
