@@ -16,7 +16,9 @@ add_executable(hdxbar_tests ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_headers.c
 hdxbar_group_by_folder(hdxbar_tests ${sources})
 target_link_libraries(hdxbar_tests PRIVATE hdxbar_sim
   Boost::json Eigen3::Eigen fmt::fmt hwy::hwy PkgConfig::Matio GTest::gmock)
-target_compile_definitions(hdxbar_tests PRIVATE HDXBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(hdxbar_tests PRIVATE HDXBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  HDXBAR_PROGRAM="$<TARGET_FILE:hdxbar>")
+add_dependencies(hdxbar_tests hdxbar)
 
 # The work is done in the libraries, so the tests themselves are built for compile time.
 target_compile_options(hdxbar_tests PRIVATE -O0)

@@ -143,7 +143,10 @@ void CellSource::draw_unwired(std::size_t panel, std::size_t index, Patch& patch
   const auto used = [&](auto& values) { return std::span(values).first(patch.size()); };
   const auto draw_side = [&](bool idle, std::span<const float> targets, std::span<float> drawn,
                              std::span<float> variances) {
-    if (!any_stuck_) return devices_.draw(address(panel, index, idle), targets, drawn, variances);
+    if (!any_stuck_) {
+      devices_.draw(address(panel, index, idle), targets, drawn, variances);
+      return;
+    }
     std::array<std::int8_t, patch_devices> marks{};
     devices_.draw(address(panel, index, idle), targets, drawn, variances, marks);
     const std::size_t width = block_of(panel, panel_columns, plan_.layout.columns).size();

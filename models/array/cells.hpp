@@ -20,11 +20,11 @@ inline constexpr std::size_t patch_rows = patch_devices / panel_columns;
 struct Patch {
   using Values = std::array<float, patch_devices>;
 
-  std::size_t panel = 0;
-  Range rows;
   alignas(64) Values weights;
   Values main, idle;
   Values variances;  ///< Of one read of the cell; only with per-read noise.
+  std::size_t panel = 0;
+  Range rows;
   StuckCounts stuck;
 
   std::size_t size() const { return rows.size() * panel_columns; }

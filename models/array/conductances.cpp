@@ -1,7 +1,9 @@
 #include "models/array/conductances.hpp"
 
 #include <algorithm>
+#include <limits>
 
+#include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
 #include "models/kernels/array.hpp"
 
@@ -77,6 +79,11 @@ Conductances program_array(const ArrayPlan& plan, const CellSource& source) {
     array.stuck += task_totals[task].stuck;
   }
   for (std::size_t panel = 0; panel < row_totals.rows(); ++panel) {
+    if (array.cells.peak(panel) == std::numeric_limits<std::int16_t>::max()) {
+      throw InputError(
+          "a device reaches 4 times device.g_max, which is more than is modelled; lower its noise, "
+          "the gradients or the temperature");
+    }
     std::ranges::transform(array.row_totals, row_totals.row(panel), array.row_totals.begin(),
                            std::plus());
   }

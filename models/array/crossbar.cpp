@@ -29,6 +29,15 @@ void for_each_panel(std::span<const Range> columns, const Visit& visit) {
   }
 }
 
+/// Adds each read's selected sums to its total.
+void add_selected(const TaskValues& sums, std::span<const ColumnMask> masks,
+                  std::span<double> totals) {
+  for (std::size_t i = 0; i < masks.size(); ++i) {
+    for (ColumnMask left = masks[i]; left != 0; left &= left - 1)
+      totals[i] += sums[i * panel_columns + std::countr_zero(left)];
+  }
+}
+
 /// The taps of a read that lie in one panel.
 std::span<Tap> taps_in(const ArrayRead& read, std::size_t panel) {
   const auto panel_of = [](const Tap& tap) { return tap.column / panel_columns; };
@@ -109,11 +118,12 @@ void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::in
 
   std::array<const std::int16_t*, task_reads> inputs;
   std::array<const std::int16_t*, task_reads> squared_inputs;
-  bool tapped = false;
+  std::vector<std::pair<Tap*, std::size_t>> taps;  // With their places among the sums.
   for (std::size_t i = 0; i < task.count; ++i) {
     inputs[i] = read(i).inputs.data();
     if (squared.rows() > 0) squared_inputs[i] = squared.row(task.reads[i]).data();
-    tapped = tapped || !taps_in(read(i), task.panel).empty();
+    for (Tap& tap : taps_in(read(i), task.panel))
+      taps.emplace_back(&tap, i * panel_columns + tap.column - first_column);
   }
   const auto draw = [&](bool wanted, const RandomStream& stream) {
     Matrix<float> draws(wanted ? task.count : 0, tiles.size() * panel_columns);
@@ -131,10 +141,8 @@ void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::in
   std::fill_n(totals.begin(), task.count * panel_columns, 0.0F);
   std::array<double, task_reads> loads{};
   const auto for_each_tap = [&](std::size_t tile, const auto& visit) {
-    for (std::size_t i = 0; tapped && i < task.count; ++i) {
-      for (Tap& tap : taps_in(read(i), task.panel)) {
-        if (tap.row_tile == tile) visit(tap, sums[i * panel_columns + tap.column - first_column]);
-      }
+    for (const auto& [tap, place] : taps) {
+      if (tap->row_tile == tile) visit(*tap, sums[place]);
     }
   };
 
@@ -150,11 +158,8 @@ void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::in
                      tiles[tile].rows, variances);
     }
     for_each_tap(tile, [&](Tap& tap, float& sum) { sum += tap.added * plan_.grid(); });
-    for (std::size_t i = 0; !plan_.layout.differential && i < task.count; ++i) {
-      for (ColumnMask left = task.masks[i]; left != 0; left &= left - 1) {
-        loads[i] += sums[i * panel_columns + std::countr_zero(left)];
-      }
-    }
+    if (!plan_.layout.differential)
+      add_selected(sums, std::span(task.masks).first(task.count), loads);
     const auto draws_of = [&](const Matrix<float>& draws) {
       return draws.rows() == 0 ? nullptr : &draws(0, tile * panel_columns);
     };

@@ -108,7 +108,7 @@ void calibrate_plan(ArrayPlan& plan, const Matrix<std::int16_t>& inputs, std::si
   plan.zero_code = plan.layout.differential ? plan.top_code / 2 : 0;
   plan.level =
       best_level(plan, sample_sums(plan, inputs, totals, contenders)) * (1 + options.adc.headroom);
-  if (!options.adc.quantise) {
+  if (!options.adc.quantise && options.adc.noise_lsb == 0 && options.adc.offset_lsb == 0) {
     // A power of two on the grid scales without rounding, so equal sums stay equal.
     const double per_target = static_cast<double>(plan.grid()) / plan.full_target;
     plan.level = std::exp2(std::ceil(std::log2(plan.level * per_target))) / per_target;

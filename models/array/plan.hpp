@@ -11,6 +11,9 @@
 
 namespace hdxbar {
 
+/// The greatest conductance that the grid holds, as a multiple of g_max.
+inline constexpr int most_conductance = 4;
+
 struct ArrayPlan {
   ArrayLayout layout;
   PanelMatrix targets;  ///< Signed; a magnitude of `full_target` asks for g_max.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numbers>
 
 #include "hdc/parallel.hpp"
 #include "models/array/cells.hpp"
@@ -42,16 +41,6 @@ SensedArray::SensedArray(const ArrayPlan& plan, const ArrayOptions& options,
   for (std::size_t tile = 0; tile < offsets.rows(); ++tile) {
     random.fork("sense offset").normals(tile, offsets.row(tile));
   }
-  const auto note_doubt = [&](std::size_t row, std::size_t column, double excess, double variance) {
-    const double sd = std::sqrt(variance + sense.noise * sense.noise);
-    // Beyond 7 standard deviations, fewer than 2 reads in 10^12 go wrong.
-    if (std::abs(excess) >= 7 * sd) return;
-    const double chance = std::erfc(std::abs(excess) / sd / std::numbers::sqrt2) / 2;
-    Doubts& doubts = doubts_[row];
-    doubts.columns.push_back(static_cast<std::uint32_t>(column));
-    doubts.hazards.push_back((doubts.hazards.empty() ? 0 : doubts.hazards.back()) -
-                             std::log1p(-chance));
-  };
 
   std::vector<StuckCounts> stuck(divide_up(layout.rows, patch_rows));
   parallel_for(stuck.size(), [&](std::size_t index) {
@@ -68,9 +57,9 @@ SensedArray::SensedArray(const ArrayPlan& plan, const ArrayOptions& options,
           const double excess = patch.main[i] - sense.threshold - sense.offset * offset[column];
           set_bit(bits_.row(row), column, excess > 0);
           totals[row % patch_rows] += patch.main[i];
-          if (varies_per_read()) {
-            note_doubt(row, column, excess, source.varies_per_read() ? patch.variances[i] : 0);
-          }
+          note_doubt(
+              row, column, excess,
+              sense.noise * sense.noise + (source.varies_per_read() ? patch.variances[i] : 0));
         }
       }
     }
@@ -80,6 +69,16 @@ SensedArray::SensedArray(const ArrayPlan& plan, const ArrayOptions& options,
     }
   });
   for (const StuckCounts& counts : stuck) stuck_ += counts;
+}
+
+void SensedArray::note_doubt(std::size_t row, std::size_t column, double excess, double variance) {
+  // Beyond 7 standard deviations, fewer than 2 reads in 10^12 go wrong.
+  if (excess * excess >= 49 * variance) return;
+  const double chance = std::erfc(std::abs(excess) / std::sqrt(2 * variance)) / 2;
+  Doubts& doubts = doubts_[row];
+  doubts.columns.push_back(static_cast<std::uint32_t>(column));
+  doubts.hazards.push_back((doubts.hazards.empty() ? 0 : doubts.hazards.back()) -
+                           std::log1p(-chance));
 }
 
 void SensedArray::misreads(std::size_t row, std::uint64_t query, std::uint64_t read,

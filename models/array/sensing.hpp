@@ -47,6 +47,9 @@ class SensedArray {
     std::vector<double> hazards;  ///< The running sum of -ln(1 - p).
   };
 
+  /// For a cell that exceeds its threshold by `excess`, under noise of that variance.
+  void note_doubt(std::size_t row, std::size_t column, double excess, double variance);
+
   BitMatrix bits_;
   std::vector<Doubts> doubts_;
   std::vector<std::uint64_t> charges_ac_;

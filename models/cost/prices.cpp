@@ -23,23 +23,23 @@ Price scaled(Price price, double node_m, int power) {
   return price;
 }
 
-/// Geometric between the priced resolutions, and continued beyond them as an assumption.
+/// Geometric between the priced resolutions. Beyond them, each bit is assumed to double the price,
+/// as under Walden's figure of merit.
 Price converter_price(const std::array<Price, 3>& priced, std::size_t bits, double node_m,
                       int power) {
-  const std::size_t low = bits < priced_converter_bits[1] ? 0 : 1;
-  Price first = scaled(priced[low], node_m, power);
-  Price second = scaled(priced[low + 1], node_m, power);
-  const double along =
-      (static_cast<double>(bits) - static_cast<double>(priced_converter_bits[low])) /
-      static_cast<double>(priced_converter_bits[low + 1] - priced_converter_bits[low]);
-  if (along == 0) return first;
-  if (along == 1) return second;
-  const bool between = along > 0 && along < 1;
-  return {
-      std::pow(first.value, 1 - along) * std::pow(second.value, along), 0,
-      between ? std::max(first.provenance, second.provenance) : Provenance::assumed,
-      fmt::format("{} from the prices at {} and {} bits", between ? "interpolated" : "extrapolated",
-                  priced_converter_bits[low], priced_converter_bits[low + 1])};
+  const std::size_t held =
+      std::clamp(bits, priced_converter_bits.front(), priced_converter_bits.back());
+  const std::size_t step = (held - priced_converter_bits.front()) / 2;
+  Price price = scaled(priced[step], node_m, power);
+  if (bits != held) {
+    return {std::ldexp(price.value, static_cast<int>(bits) - static_cast<int>(held)), 0,
+            Provenance::assumed,
+            fmt::format("the price at {} bits, with a factor of 2 for each bit", held)};
+  }
+  if (bits == priced_converter_bits[step]) return price;
+  const Price above = scaled(priced[step + 1], node_m, power);
+  return {std::sqrt(price.value * above.value), 0, std::max(price.provenance, above.provenance),
+          fmt::format("the geometric mean of the prices at {} and {} bits", bits - 1, bits + 1)};
 }
 
 CostLine line(Component component, Item item, double count, const Price& price) {

@@ -90,7 +90,8 @@ DeviceFit fit_device(const std::vector<Measurement>& measurements, const DeviceO
                            .first_read_s = earliest.time_s,
                            .read_time_s = base.read_time_s,
                            .measured_age_s = latest.time_s - earliest.time_s,
-                           .write_pulses = base.write_pulses},
+                           .write_pulses = base.write_pulses,
+                           .parallel = base.parallel},
                 .levels = std::vector<LevelEstimate>(groups.size())};
   DeviceOptions& device = fit.device;
   parallel_for(groups.size(),

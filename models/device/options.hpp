@@ -22,8 +22,9 @@ struct DeviceOptions {
   double measured_age_s = 0;
   std::size_t states = 0;  ///< That can be programmed; 0 for a continuum.
   std::size_t write_pulses = 1;
-  Curve programming_sd;  ///< As a share of g_max, by target.
-  Curve drift_mean;      ///< Of the drift exponent, by target.
+  std::size_t parallel = 1;  ///< Physical devices that act as one, for area and programming.
+  Curve programming_sd;      ///< As a share of g_max, by target.
+  Curve drift_mean;          ///< Of the drift exponent, by target.
   Curve drift_sd;
   Curve flicker;  ///< The strength Q of 1/f noise, by programmed conductance.
   Curve read_sd;  ///< Additive read noise as a share of g_max, by target.

@@ -35,6 +35,8 @@ struct State {
     return parts[0] + parts[1] + parts[2];
   }
   std::size_t bits() const { return words * stored_width(); }
+
+  bool operator==(const State&) const = default;
 };
 
 /// An index into a StateTable.

@@ -80,7 +80,7 @@ std::vector<std::uint32_t> Upsets::words(StateId target) const {
   std::vector<std::uint32_t> found;
   for (const Strike& strike : on(target)) found.push_back(strike.word);
   std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  found.erase(std::ranges::unique(found).begin(), found.end());
   return found;
 }
 

@@ -46,14 +46,17 @@ struct Aim {
   Floats target, programming_sd, drift_mean, drift_sd, log2_warming, read_sd;
 };
 
-HWY_INLINE Aim aim_at(const DeviceLaw& law, Floats target, bool drifts) {
-  const Floats log2_target = drifts ? floored_log2(target) : target;
-  return {target,
-          evaluate(law.programming_sd, target),
-          drifts ? evaluate(law.drift_mean, target, log2_target) : target,
-          drifts ? evaluate(law.drift_sd, target, log2_target) : target,
-          polynomial(target, law.log2_warming_reset, law.log2_warming_set - law.log2_warming_reset),
-          evaluate(law.read_sd, target)};
+HWY_INLINE Aim aim_at(const DeviceLaw& law, Floats target, bool ages) {
+  const Floats log2_target = ages ? floored_log2(target) : target;
+  // From 0 at g_max to 1 at a hundredth of it, which is about where a reset device lies.
+  const Floats amorphous = hn::Min(log2_target * splat(-0.150515F), splat(1));
+  return {
+      target,
+      evaluate(law.programming_sd, target),
+      ages ? evaluate(law.drift_mean, target, log2_target) : target,
+      ages ? evaluate(law.drift_sd, target, log2_target) : target,
+      polynomial(amorphous, law.log2_warming_set, law.log2_warming_reset - law.log2_warming_set),
+      evaluate(law.read_sd, target)};
 }
 
 /// g_prog = max(0, target + sigma N)
@@ -93,11 +96,10 @@ void realise(const DeviceLaw& shared_law, std::span<const float> targets, const 
   const bool drifts = !draws.drift.empty();
   const bool ages = drifts || law.log2_warming_reset != 0 || law.log2_warming_set != 0;
   // Half of the devices in differential pairs are left at zero.
-  const Aim reset = aim_at(law, splat(0), drifts);
+  const Aim reset = aim_at(law, splat(0), ages);
   for (std::size_t i = 0; i < targets.size(); i += float_lanes) {
     const Floats target = load(targets, i);
-    const Aim aim =
-        hn::AllTrue(FloatTag(), target == splat(0)) ? reset : aim_at(law, target, drifts);
+    const Aim aim = hn::AllTrue(FloatTag(), target == splat(0)) ? reset : aim_at(law, target, ages);
     const Floats g_prog =
         draws.programming.empty() ? target : programmed(aim, load(draws.programming, i));
     Floats g = g_prog;

@@ -14,7 +14,8 @@ constexpr std::size_t most_replies = 16;
 constexpr std::size_t most_text_bytes = 65536;
 constexpr std::uint32_t parity_ending = 1;
 
-const ChipPlan& checked(const ChipPlan& plan) {
+/// The level at which the block simulates a plan, if it can.
+Timing level_for(const ChipPlan& plan) {
   if (plan.item_arrays.empty() || !plan.search_array) {
     throw InputError("the TLM block needs chip.encoder and chip.search to be crossbar");
   }
@@ -22,7 +23,7 @@ const ChipPlan& checked(const ChipPlan& plan) {
                1) > 1e-9) {
     throw InputError("the time resolution of the simulation is too coarse for chip.clock");
   }
-  return plan;
+  return Timing::cycle;
 }
 
 std::size_t window_bytes(const Model& model) {
@@ -37,7 +38,7 @@ std::size_t window_bytes(const Model& model) {
 Accelerator::Accelerator(const sc_core::sc_module_name& name, const ChipPlan& plan,
                          const RandomStream& random, Pace pace)
     : sc_module(name),
-      chip_("chip", checked(plan), random, Timing::cycle),
+      chip_("chip", plan, random, level_for(plan)),
       exposure_(record().state, plan.options.faults, pace.query_cycles, random.fork("upsets")),
       text_(plan.model->schema.kind == SampleKind::text),
       window_(window_bytes(*plan.model)),
@@ -72,7 +73,7 @@ unsigned Accelerator::transport_dbg(tlm::tlm_generic_payload& payload) {
 }
 
 tlm::tlm_response_status Accelerator::access(tlm::tlm_generic_payload& payload,
-                                             std::optional<sc_core::sc_time> delay) {
+                                             const std::optional<sc_core::sc_time>& delay) {
   const std::uint64_t address = payload.get_address();
   const std::size_t length = payload.get_data_length();
   unsigned char* data = payload.get_data_ptr();
@@ -168,7 +169,7 @@ tlm::tlm_response_status Accelerator::read(std::uint64_t address, std::uint32_t&
 }
 
 tlm::tlm_response_status Accelerator::write(std::uint64_t address, std::uint32_t value,
-                                            std::optional<sc_core::sc_time> delay) {
+                                            const std::optional<sc_core::sc_time>& delay) {
   if (address == input_length) {
     if (text_ ? value > window_.size() : value != window_.size())
       return tlm::TLM_GENERIC_ERROR_RESPONSE;

@@ -74,10 +74,10 @@ class Accelerator : public sc_core::sc_module, public Intake {
   unsigned transport_dbg(tlm::tlm_generic_payload& payload);
   /// `delay` is absent for debug transport, which starts nothing and takes no answer away.
   tlm::tlm_response_status access(tlm::tlm_generic_payload& payload,
-                                  std::optional<sc_core::sc_time> delay);
+                                  const std::optional<sc_core::sc_time>& delay);
   tlm::tlm_response_status read(std::uint64_t address, std::uint32_t& value, bool takes);
   tlm::tlm_response_status write(std::uint64_t address, std::uint32_t value,
-                                 std::optional<sc_core::sc_time> delay);
+                                 const std::optional<sc_core::sc_time>& delay);
   bool stage_query(bool scrubs);
   std::uint32_t status_bits();
 

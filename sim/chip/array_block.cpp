@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "models/faults/cell_strikes.hpp"
 
@@ -36,8 +37,11 @@ ArrayBlock::ArrayBlock(const sc_core::sc_module_name& name, Fabric& shared, Comp
   add_parts(Item::adder_bit, (converters - layout.converters_per_row_tile()) * total_bits());
   fabric.record.stuck += crossbar_.stuck();
 
+  check_charge(layout, static_cast<double>(array.probes.rows()), options().array.read_time_s);
   const Calibration calibration = calibrate(crossbar_, options().array, random_);
   gains_ = calibration.gains;
+  fabric.record.saturated_gains +=
+      std::ranges::count(gains_, std::numeric_limits<std::uint16_t>::max());
   gain_table_ = declare("gains", gains_.size(), gain_bits, StateKind::lasting);
   count_reads(Component::calibration, calibration.counts, calibration.reads * layout.columns);
   const Range all{0, layout.columns};
@@ -147,6 +151,7 @@ void ArrayBlock::work(QueryBatch& batch) {
                      taps[reads.size()], query->totals});
     columns += count_columns(query->columns);
   }
+  check_charge(layout, static_cast<double>(reads.size()), options().array.read_time_s);
   const ReadCounts counts = crossbar_.read(reads);
   for (std::size_t i = 0; i < taps.size(); ++i) {
     if (!taps[i].empty()) read_codes(*batch.active[i], taps[i]);

@@ -3,9 +3,15 @@
 #include <algorithm>
 #include <boost/crc.hpp>
 
+#include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
 
 namespace hdxbar {
+namespace {
+
+constexpr Cycle most_traced_cycles = 10'000'000;
+
+}  // namespace
 
 Block::Block(const sc_core::sc_module_name& name, Fabric& shared, Component component)
     : ChipUnit(name, shared, component),
@@ -54,17 +60,28 @@ void Block::show(Probe* probe, Cycle cycle, std::span<const Word> bits) {
   if (probe->whole) changes_.back().whole.assign(bits.begin(), bits.end());
 }
 
-bool Block::begin() {
-  if (starts_search()) {
-    Stage& stage = fabric.searching;
-    if (!stage.is_free()) {
-      if (stepping()) phase_->signal.write(static_cast<std::uint64_t>(Phase::stall));
-      next_trigger(stage.freed());
-      return false;
-    }
-    stage.occupy();
-    for (Query* query : batch_->active) query->encoded_at = query->cycle;
+bool Block::enter_search() {
+  if (!fabric.searching.is_free()) {
+    if (stepping()) phase_->signal.write(static_cast<std::uint64_t>(Phase::stall));
+    next_trigger(fabric.searching.freed());
+    return false;
   }
+  fabric.searching.occupy();
+  for (Query* query : batch_->active) query->encoded_at = query->cycle;
+  return true;
+}
+
+void Block::show_upsets(const Query& query) {
+  for (const bool rising : {false, true}) {
+    for (const Strike& strike : query.upsets.own()) {
+      if (strike.cycle < reached_ || strike.cycle >= end_) continue;
+      show(upset_, strike.cycle + (rising ? 0 : 1), rising ? strike.target + 1 : 0);
+    }
+  }
+}
+
+bool Block::begin() {
+  if (starts_search() && !enter_search()) return false;
   const auto energy_j = [&] {
     return fabric.trace.on ? fabric.prices->query_energy_j(fabric.record.events) : 0;
   };
@@ -80,12 +97,12 @@ bool Block::begin() {
   if (!stepping()) return true;
 
   end_ = first.cycle;
-  for (const bool rising : {false, true}) {
-    for (const Strike& strike : first.upsets.own()) {
-      if (strike.cycle < reached_ || strike.cycle >= end_) continue;
-      show(upset_, strike.cycle + (rising ? 0 : 1), rising ? strike.target + 1 : 0);
-    }
+  if (fabric.trace.on && fabric.now() + end_ - reached_ > most_traced_cycles) {
+    throw InputError(
+        "the waveform would have over 10,000,000 cycles; lower run.vcd_queries, or lengthen "
+        "chip.clock");
   }
+  show_upsets(first);
   show(phase_, end_, static_cast<std::uint64_t>(Phase::idle));
   show(valid_, end_, 0);
   std::ranges::stable_sort(changes_, {}, &Change::cycle);

@@ -81,6 +81,8 @@ class Block : public ChipUnit, public Intake {
   };
 
   void run();
+  bool enter_search();
+  void show_upsets(const Query& query);
   bool begin();
   bool step();
 

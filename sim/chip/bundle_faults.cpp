@@ -73,6 +73,15 @@ void BundleFaults::add_register_strikes(Range reads, Register vectors, Place pla
   }
 }
 
+bool BundleFaults::pass(std::span<const Glitch> glitches, std::size_t read, std::size_t array,
+                        Place place, bool bit) {
+  for (const Glitch& glitch : glitches) {
+    if (glitch.read == read && glitch.array == array && glitch.place == place)
+      bit = bit ? glitch.on_set : glitch.on_clear;
+  }
+  return bit;
+}
+
 bool BundleFaults::term_bit(std::size_t term, std::size_t dimension,
                             std::span<const Glitch> glitches) const {
   const TermTable& table = path_.memory.table();
@@ -83,11 +92,7 @@ bool BundleFaults::term_bit(std::size_t term, std::size_t dimension,
     for (std::size_t k = 0; k < terms_.arity; ++k) {
       const std::size_t read = term * terms_.arity + k;
       const auto through = [&](Place place, bool bit) {
-        for (const Glitch& glitch : glitches) {
-          if (glitch.read != read || glitch.array != array || glitch.place != place) continue;
-          bit = bit ? glitch.on_set : glitch.on_clear;
-        }
-        return bit;
+        return pass(glitches, read, array, place, bit);
       };
       const BitMatrix& rows = array == 0 ? table.rows : table.complements;
       const bool cell = through(

@@ -66,6 +66,9 @@ class BundleFaults {
   void add_misreads(Range reads);
   void add_cell_strikes(Range reads);
   void add_register_strikes(Range reads, Register vectors, Place place);
+  /// What the glitches make of a bit at one place.
+  static bool pass(std::span<const Glitch> glitches, std::size_t read, std::size_t array,
+                   Place place, bool bit);
   bool term_bit(std::size_t term, std::size_t dimension, std::span<const Glitch> glitches) const;
   std::span<const Glitch> glitches_at(std::size_t dimension, std::size_t term) const;
   std::int32_t replay_counter(std::size_t bundle, std::size_t dimension);

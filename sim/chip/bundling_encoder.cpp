@@ -19,6 +19,7 @@ BundlingEncoder::BundlingEncoder(const sc_core::sc_module_name& name, Fabric& sh
       records_(declare_vector("records", steps_ > 1 ? steps_ : 0)),
       bits_(declare_vector("bits")) {
   const std::size_t dimensions = plan().dimensions();
+  share_checks(memory);
   path_.buffer.probe->driven = false;
   add_parts(Item::gate, dimensions);
   // A counter is its register and an incrementer; a half adder is two gates.

@@ -59,19 +59,19 @@ CascadeController::CascadeController(const sc_core::sc_module_name& name, Fabric
   add_parts(Item::comparator_bit, margins ? winner.score_bits() : 0);
 }
 
-void CascadeController::fetch(Query& query) {
+Ending CascadeController::fetch(Query& query) {
   Upsets& upsets = query.upsets;
   const std::vector<std::size_t> written_nodes = std::exchange(query.open_nodes, {});
   const Cycle written = query.cycle;
   count_writes(pointers_, written_nodes.size());
   count_writes(open_count_, 1);
-  if (++query.steps > depth_) return query.fail(Ending::timeout);
+  if (++query.steps > depth_) return Ending::timeout;
 
   spend(query, Phase::fetch, 1);
   const std::size_t open =
       upsets.read(open_count_.id, 0, written_nodes.size(), {written, query.cycle});
   if (stepping()) show(open_count_.probe, written, open);
-  if (open == 0 || open > state_of(pointers_).words) return query.fail(Ending::error);
+  if (open == 0 || open > state_of(pointers_).words) return Ending::error;
 
   query.columns.clear();
   for (std::size_t i = 0; i < open; ++i) {
@@ -80,18 +80,19 @@ void CascadeController::fetch(Query& query) {
     const std::size_t node = upsets.read(
         pointers_.id, i, i < written_nodes.size() ? written_nodes[i] : 0, {written, query.cycle});
     if (stepping()) show(pointers_.probe, query.cycle - 1, node);
-    if (node >= cascade_.nodes.size()) return query.fail(Ending::error);
+    if (node >= cascade_.nodes.size()) return Ending::error;
     const Range stored = cascade_.nodes[node].vectors;
     const Live live{.read = query.cycle};
     const std::size_t first = upsets.read(first_columns_.id, node, stored.begin, live);
     const std::size_t size = upsets.read(column_counts_.id, node, stored.size(), live);
     count_lookups(first_columns_, 1);
     count_lookups(column_counts_, 1);
-    if (size == 0 || first + size > cascade_.branches.size()) return query.fail(Ending::error);
+    if (size == 0 || first + size > cascade_.branches.size()) return Ending::error;
     query.open_nodes.push_back(node);
     query.columns.push_back({first, first + size});
   }
   unite(query.columns);
+  return Ending::answered;
 }
 
 Branch CascadeController::read_branch(Query& query, std::size_t column, Cycle now) {
@@ -126,10 +127,10 @@ void CascadeController::open_runners_up(Query& query, double floor,
   });
 }
 
-void CascadeController::branch(Query& query) {
+Ending CascadeController::branch(Query& query) {
   spend(query, Phase::branch, 1);
   const std::size_t column = winner_.best_column(query, {query.best_written, query.cycle});
-  if (column >= cascade_.branches.size()) return query.fail(Ending::error);
+  if (column >= cascade_.branches.size()) return Ending::error;
   const Branch taken = read_branch(query, column, query.cycle);
   if (taken.is_class) return answer(query, taken.index);
 
@@ -140,30 +141,30 @@ void CascadeController::branch(Query& query) {
     open_runners_up(query, best - margin, nodes);
   }
   const auto beyond = [&](std::size_t node) { return node >= cascade_.nodes.size(); };
-  if (std::ranges::any_of(nodes, beyond)) return query.fail(Ending::error);
+  if (std::ranges::any_of(nodes, beyond)) return Ending::error;
   query.open_nodes = std::move(nodes);
+  return Ending::answered;
 }
 
-void CascadeController::answer(Query& query, std::size_t label) {
-  if (label >= classes_) return query.fail(Ending::error);
+Ending CascadeController::answer(Query& query, std::size_t label) {
+  if (label >= classes_) return Ending::error;
   const Cycle written = spend(query, Phase::answer, 1);
   const std::size_t sent = query.upsets.read(answer_.id, 0, label, {written, query.cycle});
   count_writes(answer_, 1);
   count_moves(state_of(answer_).width);
   if (stepping()) show(answer_.probe, written, label);
-  if (sent >= classes_) return query.fail(Ending::error);
+  if (sent >= classes_) return Ending::error;
   query.answer = static_cast<Label>(sent);
   query.done = true;
+  return Ending::answered;
 }
 
 void CascadeController::work(QueryBatch& batch) {
   for (Query* query : batch.active) {
-    if (query->steps == 0) {
-      query->open_nodes = {0};
-    } else {
-      branch(*query);
-    }
-    if (!query->done) fetch(*query);
+    if (query->steps == 0) query->open_nodes = {0};
+    Ending ending = query->steps == 0 ? Ending::answered : branch(*query);
+    if (ending == Ending::answered && !query->done) ending = fetch(*query);
+    if (ending != Ending::answered) query->fail(ending);
   }
 }
 

@@ -23,10 +23,13 @@ class CascadeController : public Block {
   void work(QueryBatch& batch) override;
   void pass_on(QueryBatch& batch) override;
 
-  void fetch(Query& query);
-  void branch(Query& query);
+  // These three give Ending::answered unless they fail.
+  Ending fetch(Query& query);
+  Ending branch(Query& query);
+  Ending answer(Query& query, std::size_t label);
+
   void open_runners_up(Query& query, double floor, std::vector<std::size_t>& nodes);
-  void answer(Query& query, std::size_t label);
+
   Branch read_branch(Query& query, std::size_t column, Cycle now);
   double read_margin(Query& query, std::size_t column);
 

@@ -74,7 +74,7 @@ struct Fabric {
   ChipRecord record;
   std::optional<PriceList> prices;  ///< Set once every module has declared its parts.
   /// The exception that ended a process, since the kernel does not keep its type.
-  std::exception_ptr failure;
+  std::exception_ptr failure = nullptr;
 
   sc_core::sc_time time_of(Cycle cycles) const {
     return sc_core::sc_time::from_value(clock.value() * cycles);

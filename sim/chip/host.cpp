@@ -24,7 +24,11 @@ Host::Host(const sc_core::sc_module_name& name, Chip& chip, const ChipJob& job)
       job_(job),
       exposure_(fabric_.record.state, fabric_.plan.options.faults, job.pace.query_cycles,
                 fabric_.random.fork("upsets")),
-      batch_size_(job.timing == Timing::cycle ? 1 : batch_size_for(fabric_.plan)) {
+      batch_size_(job.timing == Timing::cycle ? 1 : batch_size_for(fabric_.plan)),
+      gap_(static_cast<Cycle>(
+          std::min(query_interval_s(fabric_.plan, 0) / fabric_.plan.clock_s(), 1e11))),
+      paced_(fabric_.plan.options.pipelined, gap_),
+      flat_out_(fabric_.plan.options.pipelined, 0) {
   const HardwareOptions& options = fabric_.plan.options;
   if (options.hardening.scrub_interval_s > 0 && job.pace.interval_s > 0) {
     queries_per_scrub_ = static_cast<std::size_t>(std::clamp(
@@ -58,7 +62,7 @@ void Host::send() {
   Shipment& shipment = shipments_[fabric_.timing == Timing::cycle ? shipped_++ % 2 : 0];
   shipment.batch.queries.resize(std::min(batch_size_, round_size() - sent_));
   shipment.requests.clear();
-  shipment.sent_at = fabric_.now();
+  shipment.sent_at = last_sent_ = fabric_.now();
   for (Query& query : shipment.batch.queries) {
     shipment.requests.push_back(attempt_ == 0 ? sent_ : round_[sent_].request);
     prepare(query, shipment.requests.back());
@@ -72,20 +76,25 @@ void Host::send() {
 
 void Host::run() {
   fabric_.guard([this] {
-    if (in_flight_ == 0 && fabric_.now() < search_free_) {
-      next_trigger(fabric_.time_of(search_free_ - fabric_.now()));
+    if (in_flight_ == 0 && fabric_.now() < paced_.last_answer()) {
+      next_trigger(fabric_.time_of(paced_.last_answer() - fabric_.now()));
       return;
     }
     if (sent_ == round_size() && in_flight_ == 0) {
       round_ = std::exchange(next_round_, {});
       ++attempt_;
       sent_ = 0;
-      encoding_free_ = search_free_;
+      paced_.drain();
+      flat_out_.drain();
       if (round_.empty() && !std::exchange(finished_, true)) sc_core::sc_pause();
     }
     const bool overlaps = fabric_.timing == Timing::cycle && fabric_.plan.options.pipelined;
     if (sent_ == round_size() || !fabric_.encoding.is_free()) return;
     if (in_flight_ > (overlaps ? 1 : 0)) return;
+    if (in_flight_ > 0 && fabric_.now() < last_sent_ + gap_) {
+      next_trigger(fabric_.time_of(last_sent_ + gap_ - fabric_.now()), returned_);
+      return;
+    }
     if (attempt_ == 0) job_.progress("simulating", sent_, round_size());
     send();
   });
@@ -95,25 +104,19 @@ void Host::take(QueryBatch& batch) {
   const Shipment& shipment = shipments_[&batch == &shipments_[0].batch ? 0 : 1];
   for (std::size_t i = 0; i < batch.queries.size(); ++i) {
     const Query& query = batch.queries[i];
-    if (fabric_.timing == Timing::cycle) {
-      record(query, shipment.requests[i], shipment.sent_at, fabric_.now());
-      continue;
-    }
-    // The two-stage pipeline that the cycle level steps through, as a recurrence.
-    const Cycle sent_at = fabric_.plan.options.pipelined ? encoding_free_ : search_free_;
-    const Cycle stall = std::max(Cycle{0}, search_free_ - (sent_at + query.encoded_at));
-    encoding_free_ = sent_at + stall + query.handed_over;
-    record(query, shipment.requests[i], sent_at, sent_at + stall + query.cycle);
+    record(query, shipment.requests[i],
+           fabric_.timing == Timing::cycle ? Pipeline::Passage{shipment.sent_at, fabric_.now()}
+                                           : paced_.pass(query));
   }
   --in_flight_;
   answered.signal.write(attempts_answered_);
   returned_.notify(sc_core::SC_ZERO_TIME);
 }
 
-void Host::record(const Query& query, std::size_t request, Cycle sent_at, Cycle answered_at) {
-  search_free_ = answered_at;
+void Host::record(const Query& query, std::size_t request, Pipeline::Passage passage) {
+  flat_out_.pass(query);
   if (attempts_answered_++ == 0) {
-    first_answer_ = answered_at;
+    first_answer_ = flat_out_.last_answer();
     first_stage_cycles_ = fabric_.plan.options.pipelined
                               ? std::max(query.handed_over, query.cycle - query.encoded_at)
                               : query.cycle;
@@ -121,7 +124,7 @@ void Host::record(const Query& query, std::size_t request, Cycle sent_at, Cycle 
   Answer& answer = run_.answers[request];
   answer.label = query.answer;
   answer.ending = query.ending == Ending::answered && attempt_ > 0 ? Ending::retried : query.ending;
-  answer.latency += answered_at - sent_at;
+  answer.latency += passage.answered_at - passage.sent_at;
   answer.own_cycles += query.cycle;
   answer.comparisons += query.comparisons;
   answer.upsets += std::ranges::count_if(query.upsets.own(),
@@ -136,9 +139,10 @@ void Host::record(const Query& query, std::size_t request, Cycle sent_at, Cycle 
 
 ChipRun Host::finish() {
   const std::size_t requests = job_.requests.size();
-  run_.interval_cycles = requests > 1 ? static_cast<double>(search_free_ - first_answer_) /
-                                            static_cast<double>(requests - 1)
-                                      : static_cast<double>(first_stage_cycles_);
+  run_.interval_cycles = requests > 1
+                             ? static_cast<double>(flat_out_.last_answer() - first_answer_) /
+                                   static_cast<double>(requests - 1)
+                             : static_cast<double>(first_stage_cycles_);
   run_.record = fabric_.record;
   return std::move(run_);
 }

@@ -1,4 +1,4 @@
-// The test bench of a study: it sends queries as fast as the chip takes them, and times them.
+// The test bench of a study: it sends queries to the chip, and times them.
 #pragma once
 
 #include <array>
@@ -8,6 +8,7 @@
 
 #include "models/faults/exposure.hpp"
 #include "sim/chip/chip.hpp"
+#include "sim/chip/pipeline.hpp"
 #include "sim/chip/simulate.hpp"
 
 namespace hdxbar {
@@ -43,7 +44,7 @@ class Host : public sc_core::sc_module, public Intake {
   void send();
   void prepare(Query& query, std::size_t request);
   void take(QueryBatch& batch) override;
-  void record(const Query& query, std::size_t request, Cycle sent_at, Cycle answered_at);
+  void record(const Query& query, std::size_t request, Pipeline::Passage passage);
   std::size_t round_size() const { return attempt_ == 0 ? job_.requests.size() : round_.size(); }
 
   Chip& chip_;
@@ -63,9 +64,10 @@ class Host : public sc_core::sc_module, public Intake {
   std::vector<Retry> round_;
   std::vector<Retry> next_round_;
 
-  // When each stage is free again. At transaction level they run ahead of the kernel.
-  Cycle encoding_free_ = 0;
-  Cycle search_free_ = 0;
+  Cycle gap_;  ///< That chip.query_rate asks for.
+  Cycle last_sent_ = 0;
+  Pipeline paced_;     ///< The times at transaction level, which run ahead of the kernel.
+  Pipeline flat_out_;  ///< The times that there would be without a gap, which give the throughput.
   Cycle first_answer_ = 0;
   Cycle first_stage_cycles_ = 0;  ///< Of the first query, in its slower stage.
   std::uint64_t attempts_sent_ = 0;

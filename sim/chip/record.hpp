@@ -33,6 +33,7 @@ struct ChipRecord {
   std::uint64_t conversions = 0;
   std::uint64_t clipped = 0;
   std::uint64_t saturated = 0;  ///< Bundling counters that reached their end.
+  std::uint64_t saturated_gains = 0;
 
   // The time of one occasion. Arrays are programmed, and calibrated, side by side.
   double programming_s = 0;

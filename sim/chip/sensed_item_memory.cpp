@@ -34,6 +34,8 @@ void SensedItemMemory::count_reads(const Terms& terms) {
   }
   const std::size_t reads = terms.operands.size() * arrays_.size();
   const ArrayLayout& layout = plan().item_arrays.front().layout;
+  check_charge(layout, static_cast<double>(reads) / static_cast<double>(layout.rows),
+               options().sense.time_s);
   count(Item::cell, charge_ac);
   count(Item::driver, reads * layout.column_tiles());
   // The price of a sense amplifier's read covers its output latch.

@@ -28,6 +28,9 @@ void check_list(std::string_view key, std::string_view list, const StateTable& s
 }  // namespace
 
 void check_targets(const HardwareOptions& options, const StateTable& state) {
+  if (options.faults.upsets_per_query > 0 && target_entries(options.faults.targets).empty()) {
+    throw InputError("faults.targets names nothing to strike");
+  }
   check_list("faults.targets", options.faults.targets, state, false);
   check_list("hardening.triplicate", options.hardening.triplicate, state, true);
   check_list("hardening.parity", options.hardening.parity, state, true);

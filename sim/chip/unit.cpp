@@ -76,16 +76,17 @@ Register ChipUnit::declare_vector(const std::string& name, std::size_t copies) {
 Register ChipUnit::declare_array(const std::string& name, const ArrayPlan& array) {
   const ArrayLayout& layout = array.layout;
   ChipRecord& record = fabric.record;
-  add_parts(Item::cell, layout.devices());
+  const std::size_t parallel = options().array.device.parallel;
+  add_parts(Item::cell, layout.devices() * parallel);
   add_parts(Item::driver, layout.rows * layout.column_tiles());
-  record.devices += layout.devices();
+  record.devices += layout.devices() * parallel;
 
   // Every device is reset, and those with a target then get their SET pulses. Tiles are written
   // side by side, each a row at a time.
   const std::size_t pulses = options().array.device.write_pulses;
   const Technology& technology = options().technology;
-  record.events(Component::programming, Item::reset_pulse) += layout.devices();
-  record.events(Component::programming, Item::set_pulse) += array.set_devices * pulses;
+  record.events(Component::programming, Item::reset_pulse) += layout.devices() * parallel;
+  record.events(Component::programming, Item::set_pulse) += array.set_devices * parallel * pulses;
   const double row_s =
       technology.reset_time_s.value + static_cast<double>(pulses) * technology.set_time_s.value;
   record.programming_s = std::max(
@@ -100,6 +101,16 @@ Register ChipUnit::declare_array(const std::string& name, const ArrayPlan& array
     default:
       return declare(name, 0, 1, StateKind::cells);
   }
+}
+
+void ChipUnit::check_charge(const ArrayLayout& layout, double reads, double time_s) const {
+  const ArrayOptions& array = options().array;
+  const double most_ac = reads * static_cast<double>(layout.devices()) * most_conductance *
+                         array.device.g_max_s * array.read_voltage_v * time_s * 1e18;
+  if (static_cast<double>(fabric.record.events(component_, Item::cell)) + most_ac < 0x1p63) return;
+  throw InputError(
+      "a chip could conduct more than the 9 C that are counted; lower device.g_max, "
+      "array.read_voltage, the read time or run.queries");
 }
 
 void ChipUnit::count_moves(std::uint64_t bits) {

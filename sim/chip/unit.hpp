@@ -52,6 +52,9 @@ class ChipUnit : public sc_core::sc_module {
     fabric.record.parts(component_, item) += number;
   }
   void count(Item item, std::uint64_t number) { fabric.record.events(component_, item) += number; }
+  /// Throws an InputError if `reads` more reads of all an array's devices could overflow a count of
+  /// charge.
+  void check_charge(const ArrayLayout& layout, double reads, double time_s) const;
   /// Bits that travel to or from another block or the host.
   void count_moves(std::uint64_t bits);
   /// Words that are written, and then read, once.
@@ -61,7 +64,9 @@ class ChipUnit : public sc_core::sc_module {
   /// Words that are selected from a table.
   void count_lookups(Register table, std::uint64_t words);
 
-  /// Whether any of the unit's registers is hardened.
+  /// Has the checks of another unit lie in this one's path.
+  void share_checks(const ChipUnit& other) { hardened_ = hardened_ || other.hardened_; }
+  /// Whether any register in the unit's path is hardened.
   bool hardened() const { return hardened_; }
   BlockUse& use() { return fabric.record.blocks[use_]; }
 

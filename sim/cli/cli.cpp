@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <cstdlib>
 #include <sstream>
 
 #include "hdc/error.hpp"
+#include "hdc/kernels/instructions.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
 
@@ -91,7 +93,7 @@ void dispatch(const std::vector<std::string>& arguments, Invocation invocation) 
     return;
   }
   if (name == "--version") {
-    invocation.out << "hdxbar " HDXBAR_VERSION "\n";
+    invocation.out << "hdxbar " HDXBAR_VERSION ", on " << vector_instructions() << '\n';
     return;
   }
   std::vector<std::string> names;
@@ -120,6 +122,7 @@ int run_cli(const std::vector<std::string>& arguments, std::ostream& out, std::o
   };
   std::ostringstream output;
   try {
+    if (const char* vectors = std::getenv("HDXBAR_VECTORS")) limit_vector_instructions(vectors);
     ProgressBar bar(errors);
     dispatch(arguments, {.out = output,
                          .remarks = errors,

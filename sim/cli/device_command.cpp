@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t sampled_devices = std::size_t{1} << 22U;
 
 void describe_device(const Invocation& call) {
-  const Settings settings = call.settings();
+  Settings settings = call.settings();
+  settings.job = Job::device;
   const ArrayOptions& array = settings.hardware.array;
   DeviceOptions device = array.device;
   device.age_s = age_since_writing(array, device.age_s);

@@ -22,8 +22,10 @@ std::string device_file(DeviceOptions device) {
   std::vector<const Setting*> chosen;
   for (const char* name :
        {"source", "g_max", "states", "first_read", "read_time", "measured_age", "write_pulses",
-        "programming_sd", "drift_mean", "drift_sd", "flicker", "read_sd"}) {
+        "parallel", "programming_sd", "drift_mean", "drift_sd", "flicker", "read_sd"}) {
     chosen.push_back(&table.at(std::string("device.") + name));
+    table.assign(chosen.back()->key,
+                 chosen.back()->text());  // Refuses what could not be read back.
   }
   return write_config(chosen);
 }
@@ -83,6 +85,12 @@ void fit(const Invocation& call) {
     notes.emplace_back(
         "No target is 0, so reset devices, which are half of all in pairs, are taken to behave as "
         "the lowest target does.");
+  }
+  if (std::ranges::any_of(found.levels,
+                          [](const LevelEstimate& level) { return level.mean_error > 0.03; })) {
+    notes.emplace_back(
+        "The fit is poor: the model's mean misses the readings by over 3% of g_max. It has no "
+        "systematic offset from the target.");
   }
   if (call.has("out")) write_file(call.value("out"), device_file(found.device));
   if (call.has("json")) {

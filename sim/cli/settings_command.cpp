@@ -20,7 +20,10 @@ std::string listing(Settings settings, bool markdown) {
   std::string section;
   for (const Setting& setting : table.settings()) {
     if (annotates_price(setting.key)) continue;
-    const std::string value = setting.text();
+    std::string value = setting.text();
+    const auto node = std::ranges::find(table.settings(), setting.key + ".node", &Setting::key);
+    if (node != table.settings().end() && node->value() != SettingValue(0.0))
+      value += " at " + node->text();
     if (!markdown) {
       text += fmt::format("{} = {}\n    {}. Takes {}.\n", setting.key, value, setting.description,
                           setting.accepts);

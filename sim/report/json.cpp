@@ -138,6 +138,10 @@ json::value to_json(const Settings& settings) {
   const SettingTable table = table_of(copy);
   json::object object;
   for (const Setting& setting : table.settings()) {
+    // These did not make a saved model; its training record says what did.
+    if (!settings.model_file.empty() && setting.key.starts_with("hdc.") &&
+        !setting.idle_because.empty())
+      continue;
     std::visit([&](const auto& value) { object[setting.key] = value; }, setting.value());
   }
   return object;

@@ -25,22 +25,31 @@ std::uint64_t detected(const Verdicts& verdicts) {
 
 /// An estimate with its interval, or the upper bound alone where nothing was seen.
 std::string estimate(const Interval& interval) {
+  if (interval.high == 0) return "0";
   return interval.mean == 0
-             ? fmt::format("below {:.2g}", interval.high)
-             : fmt::format("{:.3g} ({:.2g} to {:.2g})", interval.mean, interval.low, interval.high);
+             ? fmt::format("below {:.3g}", interval.high)
+             : fmt::format("{:.3g} ({:.3g} to {:.3g})", interval.mean, interval.low, interval.high);
 }
 
-std::string mean_time(const Interval& rate_hz) {
-  if (rate_hz.high == 0) return "never";
-  return (rate_hz.mean == 0 ? "above " : "") +
-         format_quantity(1 / (rate_hz.mean == 0 ? rate_hz.high : rate_hz.mean), Unit::second);
+std::string failures_text(std::string_view title, const FailureRates& rates) {
+  const Interval& rate_hz = rates.failures_hz;
+  const double bound_hz = rate_hz.mean > 0 ? rate_hz.mean : rate_hz.high;
+  return fmt::format(
+      "{:<14}{} for the query that an upset falls in\n"
+      "  First one   up to {:.3g} FIT (at least {:.3g}), so after {} or more\n"
+      "  In all      {} an hour, over the mission\n",
+      title, estimate(rates.per_upset), bound_hz * fit_per_hz, rate_hz.low * fit_per_hz,
+      bound_hz > 0 ? format_quantity(1 / bound_hz, Unit::second) : "any time",
+      estimate(times(rates.queries_hz, 3600)));
 }
 
 std::string plan_text(const HardeningPlan& plan) {
   std::string text = fmt::format(
-      "  {:.3g} FIT{}, for {:+.2f}% energy, {:+.2f}% area and {:+.2f}% latency:\n",
-      plan.wrong_failures_hz * fit_per_hz, plan.reaches_goal ? "" : " (short of the goal)",
-      100 * (plan.energy - 1), 100 * (plan.area - 1), 100 * (plan.latency - 1));
+      "  {:+.2f}% energy, {:+.2f}% area, {:+.2f}% latency: up to {:.3g} FIT, {:.3g} wrong an "
+      "hour{}\n",
+      100 * (plan.energy - 1), 100 * (plan.area - 1), 100 * (plan.latency - 1),
+      plan.wrong.failures_hz.mean * fit_per_hz, plan.wrong.queries_hz.mean * 3600,
+      plan.reaches_goal ? "" : " (short of the goal)");
   for (const auto& [key, value] : plan.settings)
     text += fmt::format("    --set {}={}\n", key, value);
   return text;
@@ -48,8 +57,8 @@ std::string plan_text(const HardeningPlan& plan) {
 
 json::object rates_json(const FailureRates& rates) {
   return {{"per_upset", to_json(rates.per_upset)},
-          {"fit", to_json(times(rates.failures_hz, fit_per_hz))},
-          {"mean_time_s", 1 / rates.failures_hz.mean},
+          {"fit_at_most", to_json(times(rates.failures_hz, fit_per_hz))},
+          {"mean_time_at_least_s", 1 / rates.failures_hz.mean},
           {"queries_hz", to_json(rates.queries_hz)}};
 }
 
@@ -77,8 +86,8 @@ json::object plan_json(const HardeningPlan& plan) {
   for (const auto& [key, value] : plan.settings) settings[key] = value;
   return {{"settings", std::move(settings)},
           {"reaches_goal", plan.reaches_goal},
-          {"fit", plan.wrong_failures_hz * fit_per_hz},
-          {"wrong_answers_hz", plan.wrong_answers_hz},
+          {"wrong_answer", rates_json(plan.wrong)},
+          {"no_answer", rates_json(plan.lost)},
           {"injections", plan.injections},
           {"energy_ratio", plan.energy},
           {"area_ratio", plan.area},
@@ -122,27 +131,19 @@ std::string screen_text(const Reliability& study) {
           format_quantity(risk.query_rate_hz, Unit::hertz),
           scrub_s > 0 ? "a scrub every " + format_quantity(scrub_s, Unit::second) : "no scrubbing");
 
-  constexpr auto row = "{:<33}{:>8}{:>8}{:>7}{:>9}  {:<32}{}\n";
+  constexpr auto row = "{:<33}{:>8}{:>8}{:>7}{:>9}  {:<34}{}\n";
   text += fmt::format(row, "Target (* lasting)", "Bits", "Masked", "Wrong", "Detected",
                       "Wrong per upset (95%)", "FIT");
   for (const TargetRisk& target : risk.targets) {
+    const bool lasts = target.state.kind != StateKind::per_query;
     const Interval fit = times(target.wrong.failures_hz, fit_per_hz);
     text += fmt::format(
-        row, target.state.name + (target.state.kind == StateKind::per_query ? "" : "*"),
-        target.state.bits(), target.verdicts[Verdict::masked], target.verdicts[Verdict::wrong],
+        row, target.state.name + (lasts ? "*" : ""), target.state.bits(),
+        target.verdicts[Verdict::masked], target.verdicts[Verdict::wrong],
         detected(target.verdicts), estimate(target.wrong.per_upset),
-        fit.mean == 0 ? estimate(fit) : fmt::format("{:.3g}", fit.mean));
+        fit.mean == 0 ? estimate(fit) : fmt::format("{}{:.3g}", lasts ? "up to " : "", fit.mean));
   }
-  text += fmt::format(
-      "\nWrong answer  {} per upset; {} FIT; mean time {}\nNo answer     {} per upset; {} FIT; "
-      "mean time {}\n",
-      estimate(risk.wrong.per_upset), estimate(times(risk.wrong.failures_hz, fit_per_hz)),
-      mean_time(risk.wrong.failures_hz), estimate(risk.lost.per_upset),
-      estimate(times(risk.lost.failures_hz, fit_per_hz)), mean_time(risk.lost.failures_hz));
-
-  text +=
-      "For lasting state a FIT is an upper bound: it counts an upset if it may spoil any later "
-      "query.\n";
+  text += "\n" + failures_text("Wrong answer", risk.wrong) + failures_text("No answer", risk.lost);
   text += fmt::format("\n{:<12}{:>10}  Accuracy (95%)\n", "Mission", "Upsets");
   for (const MissionPoint& point : study.mission) {
     text +=

@@ -46,6 +46,12 @@ std::string accuracy_text(const HardwareSummary& hardware) {
   return text;
 }
 
+std::string latency_text(const Latency& latency) {
+  const bool stalls = latency.stall_s > latency.mean_s / 100;
+  return fmt::format("{} (p99 {}{})", seconds(latency.mean_s), seconds(latency.p99_s),
+                     stalls ? fmt::format("; {} stalled", seconds(latency.stall_s)) : "");
+}
+
 std::string costs_text(const HardwareSummary& hardware) {
   const Costs& pcm = hardware.costs;
   const Costs& cmos = hardware.baseline.costs;
@@ -64,10 +70,7 @@ std::string costs_text(const HardwareSummary& hardware) {
   };
   std::string text =
       both("", "PCM chip", "All-CMOS") +
-      both("Latency",
-           fmt::format("{} (p99 {})", seconds(hardware.latency.mean_s),
-                       seconds(hardware.latency.p99_s)),
-           seconds(hardware.baseline.latency_s)) +
+      both("Latency", latency_text(hardware.latency), seconds(hardware.baseline.latency_s)) +
       both("Throughput",
            fmt::format("{}, set by the {}", rate(pcm), spaced(hardware.limiting_block)),
            rate(cmos)) +

@@ -80,7 +80,8 @@ struct Reader {
           fmt::format("{}: includes are nested more than {} deep", config, most_includes));
     }
     if (const Preset* preset = find_preset(config)) {
-      return Reader{table, nullptr}.apply(preset->text, "preset " + config, {}, depth);
+      Reader{table, nullptr}.apply(preset->text, "preset " + config, {}, depth);
+      return;
     }
     const std::filesystem::path path = folder / config;
     std::error_code ignored;

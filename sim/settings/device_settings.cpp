@@ -100,7 +100,10 @@ void declare_settings(SettingTable& table, DeviceOptions& device) {
                 "That a device can be programmed to; 0 for a continuum");
   table.integer("device.write_pulses", device.write_pulses, {1, 1000},
                 "SET pulses that programming one device takes");
-  table.quantity("device.first_read", device.first_read_s, Unit::second, {1e-6, 1e6},
+  table.integer("device.parallel", device.parallel, {1, 64},
+                "Physical devices that the figures describe together; they multiply area and "
+                "programming energy");
+  table.quantity("device.first_read", device.first_read_s, Unit::second, {1e-6, most_age_s},
                  "From programming to the first read: t0 of the drift law");
   table.quantity("device.read_time", device.read_time_s, Unit::second, {1e-12, 1},
                  "Of the reads by which the 1/f noise was measured");
@@ -124,8 +127,9 @@ void declare_settings(SettingTable& table, DeviceOptions& device) {
   table.quantity(
       "device.activation_reset", device.activation_reset_ev, Unit::electronvolt, {0, 1},
       "The activation energy of conduction in a reset device (recalled: 0.2 to 0.35 eV)");
-  table.quantity("device.activation_set", device.activation_set_ev, Unit::electronvolt, {0, 1},
-                 "The same at g_max, with a straight line between the two (assumed)");
+  table.quantity(
+      "device.activation_set", device.activation_set_ev, Unit::electronvolt, {0, 1},
+      "The same at g_max; from 1% of g_max, it changes with the logarithm of the target (assumed)");
   table.act_if("device.activation", device.temperature_k != room_temperature_k,
                "device.temperature is 300 K");
 }

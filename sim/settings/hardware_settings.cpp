@@ -119,7 +119,7 @@ void declare_array(SettingTable& table, ArrayOptions& array, Parts has) {
   table
       .quantity("adc.headroom", adc.headroom, Unit::fraction, {-0.99, 100},
                 "Added to the range that has the least error on the training data")
-      .acts_if(adc.quantise, "adc.quantise is false");
+      .acts_if(adc.quantise || adc.noise_lsb > 0 || adc.offset_lsb > 0, "adc.quantise is false");
   table.quantity("adc.offset", adc.offset_lsb, Unit::none, {0, 1000},
                  "The standard deviation of a converter's offset, in steps");
   table.quantity("adc.gain_error", adc.gain_error, Unit::fraction, any_share,

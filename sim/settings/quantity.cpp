@@ -139,6 +139,8 @@ std::optional<double> parse_quantity(std::string_view text, Unit unit) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
   const std::string_view suffix = trim(text.substr(end - text.data()));
+  // A bare 5 is more likely 5% than 500%.
+  if (unit == Unit::fraction && suffix.empty() && std::abs(number) > 1) return std::nullopt;
   for (const UnitSpelling& spelling : spellings(unit)) {
     if (spells(suffix, spelling.text)) {
       return times_power_of_ten(number, spelling.exponent) * spelling.factor + spelling.offset;

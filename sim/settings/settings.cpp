@@ -65,12 +65,46 @@ void declare_environment(SettingTable& table, Environment& environment) {
   table.text("environment.source", environment.source, "Where the figures come from");
 }
 
+/// Marks what the job has no use for.
+void mark_unused(SettingTable& table, const Settings& settings) {
+  const auto need = [&](std::initializer_list<const char*> prefixes, bool condition,
+                        const char* reason) {
+    for (const char* prefix : prefixes) table.act_if(prefix, condition, reason);
+  };
+  const Job job = settings.job;
+  const bool has_chips = job == Job::run || job == Job::inject;
+  constexpr auto no_chips = "this command simulates no chip";
+  need({"input.", "adc.", "sense.", "faults.", "hardening.", "technology.", "baseline.",
+        "run.chips", "run.timing", "run.vcd", "hdc.train_on_chip"},
+       has_chips, no_chips);
+  for (const Setting& setting : table.settings()) {
+    const std::string& key = setting.key;
+    const bool shapes_model = key == "chip.weights" || key == "chip.levels" || key == "chip.slices";
+    if (key.starts_with("chip.") || key.starts_with("array.")) {
+      need({key.c_str()},
+           has_chips || (job == Job::train ? shapes_model : key == "array.refresh_interval"),
+           no_chips);
+    }
+  }
+  need({"device."}, job != Job::train || settings.train_for_noise, no_chips);
+  need({"data.", "hdc.", "run.queries"}, job != Job::device, "this command has no model");
+  need({"environment."}, job == Job::inject, "only `hdxbar inject` uses the environment");
+  need({"faults.upsets_per_query", "hdc.train_on_chip"}, job != Job::inject,
+       "`hdxbar inject` strikes the software's model once a query");
+  need({"faults.targets", "faults.cells", "faults.multi", "faults.transient", "faults.permanent"},
+       job == Job::inject || settings.hardware.faults.upsets_per_query > 0,
+       "faults.upsets_per_query is 0");
+}
+
 /// Settles what follows from several settings, and refuses those that cannot hold together.
 void reconcile(Settings& settings) {
   settings.hdc.weight_levels = weight_levels(settings.hardware.storage);
   const DeviceOptions& device = settings.hardware.array.device;
   if (device.stuck_high + device.stuck_low > 1) {
     throw InputError("device.stuck_high and device.stuck_low add up to more than 100%");
+  }
+  if (const double rate_hz = settings.hardware.query_rate_hz; rate_hz > 0 && rate_hz < 1e-9) {
+    throw InputError("chip.query_rate is below 1 nHz; 0 stands for the full rate");
   }
   const FaultOptions& faults = settings.hardware.faults;
   if (faults.multi_bit + faults.transient + faults.permanent > 1 + 1e-12) {
@@ -118,18 +152,9 @@ SettingTable table_of(Settings& settings) {
   table.integer("baseline.lanes", settings.baseline_lanes, {1, 1 << 24},
                 "Weights that the all-CMOS baseline reads and adds in each cycle");
   declare_environment(table, settings.environment);
-  table.act_if("environment.", settings.injecting, "only `hdxbar inject` uses the environment");
-  for (const char* key : {"faults.upsets_per_query", "hdc.train_on_chip"}) {
-    table.act_if(key, !settings.injecting,
-                 "`hdxbar inject` strikes the software's model once a query");
-  }
-  for (const char* key :
-       {"faults.targets", "faults.cells", "faults.multi", "faults.transient", "faults.permanent"}) {
-    table.act_if(key, settings.injecting || settings.hardware.faults.upsets_per_query > 0,
-                 "faults.upsets_per_query is 0");
-  }
   declare_run(table, settings.run);
   declare_settings(table, settings.hardware.technology);
+  mark_unused(table, settings);
   return table;
 }
 
@@ -164,10 +189,14 @@ std::string to_toml(Settings settings, bool changes_only) {
   const SettingTable usual_table = table_of(usual);
   const SettingTable table = table_of(settings);
   std::vector<const Setting*> chosen;
+  std::string parent;
   for (const Setting& setting : table.settings()) {
-    if (!changes_only || setting.value() != usual_table.at(setting.key).value()) {
-      chosen.push_back(&setting);
-    }
+    // A new price clears its node and its source, so those are written with it.
+    const bool annotates = !parent.empty() && setting.key.starts_with(parent + '.');
+    if (changes_only && !annotates && setting.value() == usual_table.at(setting.key).value())
+      continue;
+    chosen.push_back(&setting);
+    if (!annotates) parent = setting.key;
   }
   return write_config(chosen);
 }

@@ -28,6 +28,9 @@ struct RunOptions {
   bool vcd_vectors = false;
 };
 
+/// What the settings are used for, which decides which of them can act.
+enum class Job { run, train, inject, device };
+
 struct Settings {
   DataOptions data;
   ModelOptions hdc;
@@ -39,8 +42,7 @@ struct Settings {
   Environment environment;
   RunOptions run;
 
-  /// Whether upsets are injected, which decides what can act.
-  bool injecting = false;
+  Job job = Job::run;
   /// The keys that the user gave, as opposed to a preset.
   std::set<std::string> given;
 };

@@ -38,7 +38,10 @@ void run_chip(const Subject& subject, const Settings& settings, const ChipPlan& 
   };
   const bool own_model = settings.train_on_chip && settings.model_file.empty() &&
                          settings.hardware.encoder == Placement::crossbar;
-  if (!own_model) return simulate(plan);
+  if (!own_model) {
+    simulate(plan);
+    return;
+  }
   const Model model = train_on_chip(subject, settings, random);
   simulate(plan_chip(model, subject.training_queries, settings.hardware));
 }

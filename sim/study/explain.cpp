@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "sim/study/chips.hpp"
 
@@ -43,20 +44,21 @@ Settings only(const Settings& settings, const std::vector<Effect>& effects, cons
   return changed;
 }
 
-/// The mean of `better - worse`: over chips, or if there is only one, over its queries.
+/// The mean of `better - worse`. Its interval joins the spread between chips and that between
+/// queries.
 Interval loss_between(const HardwareSummary& better, const HardwareSummary& worse) {
-  std::vector<double> losses;
-  const auto subtract = [&](const auto& first, const auto& second) {
+  const auto paired = [](const auto& first, const auto& second, double scale) {
+    std::vector<double> losses(first.size());
     for (std::size_t i = 0; i < first.size(); ++i) {
-      losses.push_back(static_cast<double>(first[i]) - static_cast<double>(second[i]));
+      losses[i] = (static_cast<double>(first[i]) - static_cast<double>(second[i])) * scale;
     }
+    return losses.size() > 1 ? mean_interval(losses) : Interval{losses[0], losses[0], losses[0]};
   };
-  if (better.chip_accuracies.size() > 1) {
-    subtract(better.chip_accuracies, worse.chip_accuracies);
-  } else {
-    subtract(better.chips_correct, worse.chips_correct);
-  }
-  return losses.size() > 1 ? mean_interval(losses) : Interval{losses.front(), -1, 1};
+  const Interval chips = paired(better.chip_accuracies, worse.chip_accuracies, 1);
+  const Interval queries = paired(better.chips_correct, worse.chips_correct,
+                                  1 / static_cast<double>(better.chip_accuracies.size()));
+  const double reach = std::hypot(chips.high - chips.mean, queries.high - queries.mean);
+  return {chips.mean, chips.mean - reach, chips.mean + reach};
 }
 
 /// The software, as if it were so many chips.
@@ -65,7 +67,7 @@ HardwareSummary as_chips(const Subject& subject, std::size_t chips) {
   const std::vector<Label>& labels = subject.queries.labels;
   software.chip_accuracies.assign(chips, agreement(subject.reference.labels, labels));
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    software.chips_correct.push_back(subject.reference.labels[i] == labels[i] ? 1 : 0);
+    software.chips_correct.push_back(subject.reference.labels[i] == labels[i] ? chips : 0);
   }
   return software;
 }
@@ -125,8 +127,8 @@ std::string diagnose_collapse(const Subject& subject, const Settings& settings) 
     least = std::min(least, alone);
   }
   if (worst == nullptr) return "The chips are near chance.";
-  std::vector<std::string> keys;
-  for (const Assignment& assignment : worst->off) keys.push_back(assignment.key);
+  std::vector<std::string> keys(worst->off.size());
+  std::ranges::transform(worst->off, keys.begin(), &Assignment::key);
   const bool uncompensated = settings.hardware.array.compensation == Compensation::none;
   if (worst->name == "drift")
     keys = {"device.age",

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "sim/study/chips.hpp"
 
@@ -49,23 +50,66 @@ Choice choose_targets(const Risk& risk, const Harm& limit) {
   return choice;
 }
 
-/// The three lists of hardening, with `guarded` moved into that of `protection`.
-std::vector<Assignment> lists_for(const StateTable& state, const std::vector<std::string>& guarded,
-                                  Protection protection) {
+/// The state as each plan would guard it: every kind of guard on all the chosen targets, and then
+/// parity, which is the cheapest, on only those with many of their bits.
+std::vector<StateTable> guardings(const StateTable& state,
+                                  const std::vector<std::string>& guarded) {
+  const auto chosen = [&](const State& target) {
+    return std::ranges::count(guarded, target.name) > 0;
+  };
+  std::size_t bits = 0;
+  for (const State& target : state) bits += chosen(target) ? target.bits() : 0;
+  std::vector<StateTable> tables;
+  for (const auto& [large, small] : {std::pair{Protection::parity, Protection::parity},
+                                     {Protection::secded, Protection::secded},
+                                     {Protection::triplicate, Protection::triplicate},
+                                     {Protection::parity, Protection::triplicate}}) {
+    StateTable table = state;
+    for (State& target : table) {
+      if (chosen(target)) target.protection = target.bits() > bits / 10 ? large : small;
+    }
+    if (std::ranges::count(tables, table) == 0) tables.push_back(std::move(table));
+  }
+  return tables;
+}
+
+/// The lists of hardening that turn `state` into `wanted`.
+std::vector<Assignment> lists_for(const StateTable& state, const StateTable& wanted) {
   std::vector<Assignment> lists;
   for (const auto& [key, kind] : {std::pair{"hardening.parity", Protection::parity},
                                   {"hardening.secded", Protection::secded},
                                   {"hardening.triplicate", Protection::triplicate}}) {
     std::vector<std::string> names;
-    bool had_any = false;
-    for (const State& target : state) {
-      had_any = had_any || target.protection == kind;
-      if ((std::ranges::count(guarded, target.name) > 0 ? protection : target.protection) == kind)
-        names.push_back(target.name);
+    const bool had_any = std::ranges::count(state, kind, &State::protection) > 0;
+    for (const State& target : wanted) {
+      if (target.protection == kind) names.push_back(target.name);
     }
     if (had_any || !names.empty()) lists.push_back({key, fmt::format("{}", fmt::join(names, ","))});
   }
   return lists;
+}
+
+/// Simulates the hardened design. Targets whose guard has not changed keep their injections.
+HardeningPlan try_plan(const Subject& subject, const Settings& hardened, const Reliability& study) {
+  const Testbed testbed(subject, hardened);
+  const HardwareSummary& before = *study.result.hardware;
+  const HardwareSummary after = run_chips(subject, hardened, testbed.plan());
+  const auto changed = [&](const Injection& injection) {
+    return testbed.state()[injection.strike.target] != study.state[injection.strike.target];
+  };
+  std::vector<Injection> injections =
+      testbed.draw(std::max(study.injections.size() / 5, study.state.size()));
+  std::erase_if(injections, std::not_fn(changed));
+  testbed.run(injections);
+  const std::size_t fresh = injections.size();
+  std::ranges::remove_copy_if(study.injections, std::back_inserter(injections), changed);
+  const Risk risk = assess_risk(testbed, injections, hardened.environment);
+  return {.energy = total_of(after.costs.energy_j) / total_of(before.costs.energy_j),
+          .area = total_of(after.costs.area_m2) / total_of(before.costs.area_m2),
+          .latency = after.latency.mean_s / before.latency.mean_s,
+          .wrong = risk.wrong,
+          .lost = risk.lost,
+          .injections = fresh};
 }
 
 }  // namespace
@@ -77,28 +121,27 @@ std::vector<HardeningPlan> plan_hardening(const Subject& subject, const Settings
   const Choice choice = choose_targets(study.risk, limit);
   if (present.failures_hz == 0 || choice.guarded.empty()) return {};
 
-  const HardwareSummary& before = *study.result.hardware;
-  std::vector<HardeningPlan> plans;
-  for (const Protection protection :
-       {Protection::parity, Protection::secded, Protection::triplicate}) {
-    progress("hardening", plans.size(), 3);
-    HardeningPlan plan{.settings = lists_for(study.state, choice.guarded, protection),
-                       .injections = std::max(study.injections.size() / 10, choice.guarded.size())};
-    Settings hardened = with(settings, plan.settings);
-    hardened.hardware.faults.targets = fmt::format("{}", fmt::join(choice.guarded, ","));
-    const Testbed testbed(subject, hardened);
-    const HardwareSummary after = run_chips(subject, hardened, testbed.plan());
-    plan.energy = total_of(after.costs.energy_j) / total_of(before.costs.energy_j);
-    plan.area = total_of(after.costs.area_m2) / total_of(before.costs.area_m2);
-    plan.latency = after.latency.mean_s / before.latency.mean_s;
+  // Without scrubbing, upsets pile up until they beat any guard.
+  std::vector<Assignment> scrubbing;
+  const bool has_tables = std::ranges::any_of(study.risk.targets, [](const TargetRisk& target) {
+    return target.state.kind == StateKind::lasting;
+  });
+  if (has_tables && settings.hardware.hardening.scrub_interval_s == 0)
+    scrubbing = {{"hardening.scrub_interval", "1s"}};
+  std::vector<StateTable> candidates = guardings(study.state, choice.guarded);
+  if (!scrubbing.empty()) candidates.push_back(study.state);
 
-    std::vector<Injection> injections = testbed.draw(plan.injections);
-    testbed.run(injections);
-    const Harm left =
-        choice.unguarded.plus(assess_risk(testbed, injections, hardened.environment).wrong);
-    plan.wrong_failures_hz = left.failures_hz;
-    plan.wrong_answers_hz = left.answers_hz;
-    plan.reaches_goal = left.within(limit);
+  std::vector<HardeningPlan> plans;
+  for (const StateTable& wanted : candidates) {
+    progress("hardening", plans.size(), candidates.size());
+    std::vector<Assignment> changes = lists_for(study.state, wanted);
+    changes.insert(changes.end(), scrubbing.begin(), scrubbing.end());
+    HardeningPlan plan = try_plan(subject, with(settings, changes), study);
+    plan.settings = std::move(changes);
+    // Nor may it trade wrong answers for a chip that gives none.
+    plan.reaches_goal =
+        Harm{}.plus(plan.wrong).within(limit) &&
+        plan.lost.queries_hz.mean <= study.risk.lost.queries_hz.mean + limit.answers_hz;
     plans.push_back(std::move(plan));
   }
   std::ranges::stable_sort(plans, {}, [](const HardeningPlan& plan) {

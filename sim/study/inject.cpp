@@ -10,7 +10,7 @@ namespace hdxbar {
 namespace {
 
 Settings for_campaign(Settings settings) {
-  settings.injecting = true;
+  settings.job = Job::inject;
   settings.hardware.faults.upsets_per_query = 0;
   settings.train_on_chip = false;
   return settings;

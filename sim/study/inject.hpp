@@ -24,8 +24,8 @@ struct HardeningPlan {
   double area = 1;
   double latency = 1;
   /// From a campaign on the hardened targets, with the others as they were.
-  double wrong_failures_hz = 0;
-  double wrong_answers_hz = 0;
+  FailureRates wrong;
+  FailureRates lost;
   std::size_t injections = 0;
   bool reaches_goal = false;
 };

@@ -102,6 +102,7 @@ void Ledger::add(const ChipPlan& plan, const ChipRun& run) {
   sums_.stuck += record.stuck;
   sums_.conversions += record.conversions;
   sums_.clipped += record.clipped;
+  sums_.saturated_gains += record.saturated_gains;
   sums_.saturated += record.saturated;
 
   const PriceList prices(plan.options, record.parts);

@@ -28,10 +28,14 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
+std::string lower(std::string word) {
+  std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
+  return word;
+}
+
 bool has_word(std::string_view name, const std::vector<std::string>& wanted) {
-  return std::ranges::any_of(words_of(name), [&](std::string word) {
-    std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
-    return std::ranges::count(wanted, word) > 0;
+  return std::ranges::any_of(words_of(name), [&](const std::string& word) {
+    return std::ranges::count(wanted, lower(word)) > 0;
   });
 }
 
@@ -83,17 +87,22 @@ class Quantities {
           fmt::format("--unit cannot be '{}'; it takes a unit such as uS", given_unit));
     if (given_unit.empty() && unit == Unit::siemens) bare_.reset();
     const std::vector<std::string> words = words_of(table.names.empty() ? "" : table.names[column]);
-    if (words.size() < 2) return;
-    // In a name, "us" beside a conductance can only be microsiemens.
-    std::string last = words.back();
-    if (unit == Unit::siemens && last.ends_with('s')) last.back() = 'S';
-    if (const auto factor = parse_quantity("1" + last, unit)) {
-      bare_ = factor;
-    } else if (table.names[column].find_first_of("([/") != std::string::npos) {
-      throw InputError(fmt::format("{}: {} has the unknown unit '{}'", table.source,
-                                   table.describe(column), words.back()));
+    for (std::size_t i = 1; i < words.size(); ++i) {
+      std::string word = lower(words[i]);
+      // Beside a conductance, "us" can only be microsiemens.
+      if (unit == Unit::siemens && word.ends_with('s')) word.back() = 'S';
+      const std::optional<double> factor = parse_quantity("1" + word, unit);
+      const bool fragment = !factor && word.size() == 1 && word != "g" && word != "t";
+      if (fragment || (factor && named_)) refuse_name(words[i]);
+      if (factor) bare_ = factor;
+      named_ = named_ || factor;
     }
+    if (!named_ && words.size() > 1 &&
+        table.names[column].find_first_of("([/") != std::string::npos)
+      refuse_name(words.back());
   }
+
+  bool has_named_unit() const { return named_; }
 
   /// NaN for a missing value.
   double operator()(std::size_t row) const {
@@ -113,8 +122,15 @@ class Quantities {
   }
 
  private:
+  [[noreturn]] void refuse_name(const std::string& word) const {
+    throw InputError(
+        fmt::format("{}: {} has the unknown unit '{}'; write one such as (uS), (s) or (min)",
+                    table_.source, table_.describe(column_), word));
+  }
+
   const Table& table_;
   std::size_t column_;
+  bool named_ = false;
   Unit unit_;
   std::optional<double> bare_;  ///< The value of a bare 1, if that is known.
 };
@@ -149,6 +165,8 @@ std::vector<Measurement> read_measurements(const std::filesystem::path& path,
     notes.push_back(fmt::format("{} rows with a missing value were left out.",
                                 table.rows - measurements.size()));
   }
+  if (!times.has_named_unit() && table.number(0, columns.time))
+    notes.emplace_back("Times have no unit, and were taken as seconds.");
   if (!columns.device) {
     notes.emplace_back(
         "Without a device column, read noise cannot be told from programming error, and is counted "

@@ -30,7 +30,7 @@ double needed_per_dimension(const Dataset& data, const Settings& settings) {
   const HardwareOptions& hardware = settings.hardware;
   const ArrayOptions& array = hardware.array;
   const auto classes = static_cast<double>(data.schema.classes.size());
-  double samples = static_cast<double>(data.train.size() + data.test.size());
+  auto samples = static_cast<double>(data.train.size() + data.test.size());
   for (const std::string& text : data.train.texts)
     samples += static_cast<double>(text.size()) / static_cast<double>(settings.hdc.piece_length);
 

@@ -86,6 +86,7 @@ struct HardwareSummary {
   std::uint64_t conversions = 0;
   std::uint64_t clipped = 0;
   std::uint64_t saturated = 0;
+  std::uint64_t saturated_gains = 0;
   std::uint64_t upsets = 0;
   std::uint64_t retried = 0;
   std::uint64_t errors = 0;

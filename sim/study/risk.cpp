@@ -29,39 +29,86 @@ struct Reach {
   double now = 0;
   double until_scrub = 0;
   double until_end = 0;
+  // The time for which a bit has been gathering upsets, on average.
+  double since_scrub_s = 0;
+  double since_start_s = 0;
 };
 
-FailureRates rates_of(const TargetRisk& target, Verdict failure, double upsets_hz,
-                      const Reach& reach, bool can_be_permanent) {
+/// The rates of one kind of failure in one target, for each upset.
+class Harms {
+ public:
+  /// Upsets that spoil the query in which they fall.
+  void add_at_once(const Interval& chance, double queries) {
+    failures_.add(chance, queries);
+    spoilt_.add(chance, queries);
+  }
+
+  /// Upsets that stay for `queries` queries, of which they spoil the share `chance`. No more of
+  /// them can be harmful than the share `possible`, and at least those are that were seen to be.
+  void add_lasting(const Interval& chance, const Interval& possible, double queries) {
+    failures_.add(
+        {std::min(chance.mean * queries, possible.mean), chance.low * std::min(queries, 1.0),
+         std::min(chance.high * queries, possible.high)},
+        1);
+    spoilt_.add(chance, queries);
+  }
+
+  FailureRates at(double upsets_hz, const Interval& per_upset) const {
+    const auto scale = [&](const Interval& each, double most) {
+      return Interval{upsets_hz * std::min(each.mean, most), upsets_hz * std::min(each.low, most),
+                      upsets_hz * std::min(each.high, most)};
+    };
+    return {per_upset, scale(failures_.interval(), 1), scale(spoilt_.interval(), HUGE_VAL)};
+  }
+
+ private:
+  Sum failures_;
+  Sum spoilt_;
+};
+
+void add_scars(Harms& harms, const Scarring& scars, Verdict failure, std::uint64_t trials,
+               double queries) {
+  const std::uint64_t seen = scars.later[failure];
+  const bool silent = failure == Verdict::wrong;
+  Interval chance = share_interval(seen, trials);
+  // A value that stays changed will tip some query in the end, even if a campaign is too short to
+  // see it. Jeffreys' half a count keeps that from being reported as no risk.
+  if (silent && seen == 0 && scars.silent > 0) chance.mean = 0.5 / static_cast<double>(trials + 1);
+  harms.add_lasting(
+      chance, share_interval(silent ? std::max(seen, scars.silent) : scars.later.total(), trials),
+      queries);
+}
+
+/// The bits whose earlier upset makes a guard fail at the next: the two other copies of a
+/// triplicated bit, which then outvote the third, or the rest of a coded word, which is then lost.
+double rival_bits(const State& state, Verdict failure) {
+  if (state.protection == Protection::triplicate && failure == Verdict::wrong) return 2;
+  if (state.protection == Protection::secded && failure == Verdict::lost)
+    return static_cast<double>(state.stored_width() - 1);
+  return 0;
+}
+
+FailureRates rates_of(const TargetRisk& target, Verdict failure, double upsets_per_bit_s,
+                      const Reach& reach, double permanent_share) {
+  const State& state = target.state;
   const std::uint64_t trials = target.verdicts.total();
   const Interval per_upset = share_interval(target.verdicts[failure], trials);
-  Sum spoilt;
-  Sum harmful;  // Upsets that can spoil anything at all.
-  spoilt.add(per_upset, reach.now);
-  harmful.add(per_upset, reach.now);
-  const auto add_scars = [&](const Scarring& scars, double queries) {
-    const std::uint64_t seen = scars.later[failure];
-    Interval chance = share_interval(seen, trials);
-    // A value that stays changed will tip some query in the end, even if a campaign is too short to
-    // see it. Jeffreys' half a count keeps that from being reported as no risk.
-    const bool silent = failure == Verdict::wrong;
-    if (silent && seen == 0 && scars.silent > 0)
-      chance.mean = 0.5 / static_cast<double>(trials + 1);
-    spoilt.add(chance, queries);
-    harmful.add(share_interval(silent ? std::max(seen, scars.silent) : scars.later.total(), trials),
-                1);
-  };
-  if (target.state.kind == StateKind::lasting) add_scars(target.scrubbed, reach.until_scrub);
-  if (!target.state.is_cmos() || can_be_permanent) add_scars(target.staying, reach.until_end);
+  const bool lasts = state.kind == StateKind::lasting;
+  Harms harms;
+  harms.add_at_once(per_upset, reach.now);
+  if (lasts) add_scars(harms, target.scrubbed, failure, trials, reach.until_scrub);
+  if (!state.is_cmos() || permanent_share > 0)
+    add_scars(harms, target.staying, failure, trials, reach.until_end);
 
-  const Interval queries = spoilt.interval();
-  const Interval limit = harmful.interval();
-  const auto failing = [&](double Interval::* end) {
-    return upsets_hz * std::min({1.0, queries.*end, limit.*end});
-  };
-  return {per_upset,
-          {failing(&Interval::mean), failing(&Interval::low), failing(&Interval::high)},
-          {upsets_hz * queries.mean, upsets_hz * queries.low, upsets_hz * queries.high}};
+  // A campaign has one upset at a time, so a second in a guarded word is reckoned here, and taken
+  // to spoil every query for as long as it stays.
+  const double exposed_s =
+      (lasts ? reach.since_scrub_s : 0) + permanent_share * reach.since_start_s;
+  const double second = std::min(1.0, rival_bits(state, failure) * upsets_per_bit_s * exposed_s);
+  harms.add_lasting(
+      {second, 0, second}, {second, 0, second},
+      reach.now + (lasts ? reach.until_scrub : 0) + permanent_share * reach.until_end);
+  return harms.at(upsets_per_bit_s * static_cast<double>(state.bits()), per_upset);
 }
 
 FailureRates total_of(const Risk& risk, FailureRates TargetRisk::* kind) {
@@ -100,18 +147,21 @@ Risk assess_risk(const Testbed& testbed, std::span<const Injection> injections,
                 [](const TargetRisk& target) { return target.verdicts.total() == 0; });
 
   // An upset falls, on average, half-way through the time until it is removed.
-  const auto half_of = [&](double interval_s) {
-    const double lasts_s =
-        interval_s > 0 ? std::min(interval_s, environment.mission_s) : environment.mission_s;
-    return std::max(0.0, lasts_s * risk.query_rate_hz - 1) / 2;
+  const double mission_s = environment.mission_s;
+  const double scrub_s = options.hardening.scrub_interval_s > 0
+                             ? std::min(options.hardening.scrub_interval_s, mission_s)
+                             : mission_s;
+  const auto half_of = [&](double time_s) {
+    return std::max(0.0, time_s * risk.query_rate_hz - 1) / 2;
   };
-  const Reach reach{testbed.query_s() * risk.query_rate_hz,
-                    half_of(options.hardening.scrub_interval_s), half_of(0)};
+  const Reach reach{testbed.query_s() * risk.query_rate_hz, half_of(scrub_s), half_of(mission_s),
+                    scrub_s / 2, mission_s / 2};
   for (TargetRisk& target : risk.targets) {
     risk.bits += target.state.bits();
-    const double upsets_hz = risk.upsets_per_bit_s * static_cast<double>(target.state.bits());
-    target.wrong = rates_of(target, Verdict::wrong, upsets_hz, reach, options.faults.permanent > 0);
-    target.lost = rates_of(target, Verdict::lost, upsets_hz, reach, options.faults.permanent > 0);
+    target.wrong =
+        rates_of(target, Verdict::wrong, risk.upsets_per_bit_s, reach, options.faults.permanent);
+    target.lost =
+        rates_of(target, Verdict::lost, risk.upsets_per_bit_s, reach, options.faults.permanent);
   }
   std::ranges::stable_sort(risk.targets, std::greater(), [](const TargetRisk& target) {
     return std::tuple{target.wrong.failures_hz.mean, target.wrong.per_upset.mean,

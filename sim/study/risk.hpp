@@ -16,8 +16,9 @@ namespace hdxbar {
 /// How often one kind of failure happens.
 struct FailureRates {
   Interval per_upset;  ///< The chance for the query that an upset falls in.
-  /// Upsets a second that spoil at least one query. For lasting state it is an upper bound, which
-  /// is reached if upsets in one target are alike in their harm.
+  /// Upsets a second that spoil at least one query. For lasting state the estimate is the most
+  /// that it can be, which is reached if a target's upsets are alike in their harm. The low end
+  /// counts only the harm that was seen.
   Interval failures_hz;
   Interval queries_hz;  ///< Spoilt queries a second, over the mission.
 };

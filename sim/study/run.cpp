@@ -7,6 +7,7 @@
 
 #include "hdc/model_file.hpp"
 #include "hdc/parallel.hpp"
+#include "models/array/cells.hpp"
 #include "sim/study/chips.hpp"
 #include "sim/study/explain.hpp"
 #include "sim/study/stopwatch.hpp"
@@ -39,6 +40,26 @@ void add_hardware_notes(const Subject& subject, Result& result) {
   if (hardware.saturated > 0) {
     note(fmt::format("Bundling counters saturated {} times; chip.counter_bits widens them.",
                      hardware.saturated));
+  }
+  if (hardware.saturated_gains > 0) {
+    note(fmt::format("{} gains of the drift compensation stopped at 16, their greatest value.",
+                     hardware.saturated_gains));
+  }
+  if (options.array.refresh_interval_s > 0) {
+    note(fmt::format("The devices were last programmed {} before they were read.",
+                     format_quantity(age_since_writing(options.array, options.array.device.age_s),
+                                     Unit::second)));
+  }
+  if (hardware.availability < 0.99) {
+    note(
+        fmt::format("Calibration and refresh leave {:.1f}% of the time for queries, and the "
+                    "throughput is that within it.",
+                    100 * hardware.availability));
+  }
+  if (options.faults.upsets_per_query > 0 && options.hardening.scrub_interval_s == 0) {
+    note(
+        "Without hardening.scrub_interval, upsets pile up in tables and gains, so the accuracy "
+        "falls with the number of queries.");
   }
   if (options.query_rate_hz > hardware.costs.throughput_hz) {
     note("chip.query_rate is more than the chip can take, so the energy is that at its own rate.");
@@ -80,6 +101,7 @@ Result describe_subject(const Subject& subject, const Settings& settings) {
       .reference_labels = subject.reference.labels};
   result.settings.hdc = model_options(settings);
   result.settings.hdc.encoder = kind_of(model.encoder);
+  result.settings.hdc.dimensions = dimensions_of(model.encoder);
   std::ranges::copy(idle_settings(result.settings), std::back_inserter(result.notes));
   const double chance = chance_of(subject);
   if (chance < 1 && near_chance(accuracy, chance, 1)) {
@@ -125,7 +147,9 @@ Result train_study(const Settings& settings, const std::filesystem::path& model_
     Stopwatch watch;
     const Subject subject = prepare_subject(settings, progress);
     save_model(subject.model, model_file);
-    result = describe_subject(subject, settings);
+    Settings training = settings;
+    training.job = Job::train;
+    result = describe_subject(subject, training);
     finish_host(result.host, watch.lap());
   });
   return result;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <valarray>
 
 #include "models/array/compensation.hpp"
 #include "models/array/sensing.hpp"
@@ -187,6 +188,43 @@ TEST(Crossbar, ConverterErrorsHaveTheirStatedSpreadAndBelongToAConverter) {
   EXPECT_NEAR(mean_and_sd(errors("adc.gain_error=5%", 0, true)).second, 0.05, 0.003);
   EXPECT_NEAR(mean_and_sd(errors("adc.noise=0.5", 0, false)).second, 0.5, 0.03);
   EXPECT_NE(errors("adc.noise=0.5", 0, false), errors("adc.noise=0.5", 1, false));
+}
+
+TEST(Crossbar, EachEffectWorksAloneAndLeavesTheOthersDrawsAsTheyWere) {
+  using Words = std::vector<std::string>;
+  const auto change = [](const Words& others, const std::string& effect) {
+    const auto sums = [](const Words& words) {
+      const RandomArray array(60, 200, Words{"ideal", "device.age=10s", "adc.offset=1e-9"} + words);
+      const std::vector<float> totals = array.read(array.chip(), 0);
+      return std::valarray<float>(std::valarray<float>(totals.data(), totals.size()) *
+                                  static_cast<float>(array.plan.level));
+    };
+    return std::valarray<float>(sums(others + Words{effect}) - sums(others));
+  };
+  const Words effects{"device.programming_noise=true",
+                      "device.drift=true",
+                      "device.read_noise=frozen",
+                      "device.stuck_high=1%",
+                      "adc.offset=2",
+                      "adc.gain_error=2%",
+                      "adc.noise=2"};
+  for (const std::string& effect : effects) {
+    Words others = effects;
+    std::erase(others, effect);
+    const std::valarray<float> alone = change({}, effect);
+    const std::valarray<float> among = change(others, effect);
+    // Effects scale each other a little. New draws would leave no correlation at all.
+    EXPECT_GT((alone * among).sum() / std::sqrt((alone * alone).sum() * (among * among).sum()),
+              0.85)
+        << effect;
+  }
+}
+
+TEST(Crossbar, ConverterNoiseIsAsLargeWithoutQuantisation) {
+  const auto step = [](const std::string& quantise) {
+    return RandomArray(60, 64, {"ideal", "adc.noise=2", quantise}).plan.level;
+  };
+  EXPECT_EQ(step("adc.quantise=false"), step("adc.quantise=true"));
 }
 
 TEST(Crossbar, StuckCellsOfEachKindMatchTheirRates) {

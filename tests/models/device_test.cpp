@@ -59,7 +59,8 @@ TEST(Device, EveryPresetMatchesAihwkitsFunctions) {
         sample_conductance(device_with({table.text(row, 0), "device.age=" + table.text(row, 2)}),
                            *table.number(row, 1) * 1e-6, 1 << 21, RandomStream(row));
     const double sd_us = *table.number(row, 4);
-    // Four and a half standard errors of the difference; skewed rows have a wider one in the spread.
+    // Four and a half standard errors of the difference; skewed rows have a wider one in the
+    // spread.
     EXPECT_NEAR(found.mean_s * 1e6, *table.number(row, 3), 0.0045 * sd_us);
     EXPECT_NEAR(found.sd_s * 1e6, sd_us, 0.01 * sd_us);
   }
@@ -144,7 +145,7 @@ TEST(Device, ConductanceFollowsArrhenius) {
   const DeviceOptions device = device_with({"ideal", "device.temperature=85C"});
   const double per_ev = (1 / 300.0 - 1 / 358.15) / 8.617333e-5;
   EXPECT_NEAR(draw_patch(device, 1)[0], std::exp(0.03 * per_ev), 1e-5);
-  EXPECT_NEAR(draw_patch(device, 0.5F)[0], 0.5 * std::exp((0.275 + 0.03) / 2 * per_ev), 1e-5);
+  EXPECT_NEAR(draw_patch(device, 0.1F)[0], 0.1 * std::exp((0.275 + 0.03) / 2 * per_ev), 1e-5);
 }
 
 TEST(Device, SingleShotHasTheSpreadOfItsSource) {

@@ -85,7 +85,8 @@ const Words harsh{"device.age=1d",
 
 TEST_F(EveryChip, TheCycleLevelEqualsTheTransactionLevelUnderNoiseAndUpsets) {
   for (const Words& design : designs) {
-    for (const char* pipelined : {"chip.pipelined=true", "chip.pipelined=false"}) {
+    for (const char* pipelined :
+         {"chip.pipelined=true", "chip.pipelined=false", "chip.query_rate=4MHz"}) {
       SCOPED_TRACE(testing::PrintToString(design) + pipelined);
       const Bench bench(design + harsh + Words{pipelined});
       const ChipRun run = bench.run();

@@ -107,6 +107,10 @@ TEST(TinyChip, TimingHasItsClosedFormAtEveryClockAndLevel) {
       expect(held_back, alone, search + 1 + search, search + 1);
       EXPECT_EQ(held_back.limiting_block, "associative_memory");
 
+      // A host that is slower than the search causes no stall, and does not change the capacity.
+      expect(run("chip.query_rate=1kHz"), alone, alone, search + 1);
+      expect(run("chip.query_rate=6MHz"), alone, alone, search + 1);
+
       // On a bus of one bit, loading takes 48 cycles, and encoding is the slower stage.
       const HardwareSummary narrow = run("chip.bus_bits=1");
       expect(narrow, alone + 47, alone + 47, encoding + 47 + 1);
@@ -164,6 +168,49 @@ TEST(TinyChip, TheCmosBaselineEqualsAHandCalculation) {
       parts.at("item_memory_logic") / (8 * (0.2e-12 * 65 / 45 + 17 * 0.21e-12 / 32 * 65 / 40)), 1,
       1e-12);
   EXPECT_FALSE(parts.contains("item_memory_converters"));
+}
+
+TEST(TinyChip, TheCmosBaselineDoesNotDependOnThePcmDesign) {
+  const Baseline plain = run_tiny({}).baseline;
+  const Baseline other = run_tiny({"adc.bits=3", "array.drift_compensation=per-column",
+                                   "device.stuck_low=100%", "array.read_time=1us"})
+                             .baseline;
+  EXPECT_EQ(other.latency_s, plain.latency_s);
+  EXPECT_EQ(total_of(other.costs.energy_j), total_of(plain.costs.energy_j));
+  EXPECT_EQ(total_of(other.costs.area_m2), total_of(plain.costs.area_m2));
+}
+
+TEST(TinyChip, WhatCannotBeCountedIsRefused) {
+  EXPECT_THAT(refusal([] {
+                run_tiny({"device.g_max=10mS", "array.read_voltage=2V", "array.read_time=1ms"},
+                         100000);
+              }),
+              testing::HasSubstr("more than the 9 C"));
+  EXPECT_THAT(
+      refusal([] { run_tiny({"device.programming_noise=true", "device.programming_sd=900%"}); }),
+      testing::HasSubstr("4 times device.g_max"));
+  const ScratchFolder folder;
+  EXPECT_THAT(
+      refusal([&] {
+        run_tiny({"run.vcd=" + folder.path("x.vcd"), "chip.clock=10ps", "array.read_time=1ms"});
+      }),
+      testing::HasSubstr("over 10,000,000 cycles"));
+}
+
+TEST(TinyChip, AllOneAndAllZeroQueriesDriveEveryRowOrNone) {
+  const Settings settings = tiny_settings({"chip.encoder=software"});
+  Subject subject = tiny_subject(settings);
+  subject.model.cascade.unipolar = true;
+  subject.model.cascade.levels = 2;
+  std::ranges::fill(subject.model.cascade.weights.values(), 1);
+  subject.encoded.row(0)[0] = 0b1111;
+  EXPECT_NEAR(energy_parts(*run_subject(subject, settings).hardware).at("associative_memory_cells"),
+              8 * 100e-15, 1e-20);
+  subject.encoded.row(0)[0] = 0;
+  const std::map<std::string, double> none = energy_parts(*run_subject(subject, settings).hardware);
+  EXPECT_FALSE(none.contains("associative_memory_cells") ||
+               none.contains("associative_memory_drivers"));
+  EXPECT_DOUBLE_EQ(none.at("associative_memory_converters"), 4 * 6.5e-12);
 }
 
 TEST(TinyChip, AnAllZeroSampleHasFiniteCostsAndConductsNothing) {

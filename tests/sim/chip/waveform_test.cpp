@@ -15,8 +15,8 @@ namespace {
 /// The changes of each signal in a VCD file: picoseconds and value.
 using Trace = std::map<std::string, std::vector<std::pair<std::int64_t, std::string>>>;
 
-Trace read_trace(const std::string& path) {
-  std::istringstream file(read_file(path));
+/// The full name of each signal, by its code.
+std::map<std::string, std::string> read_names(std::istream& file) {
   std::map<std::string, std::string> names;
   std::vector<std::string> scopes{""};
   std::string word;
@@ -26,6 +26,13 @@ Trace read_trace(const std::string& path) {
     if (word == "$upscope") scopes.pop_back();
     if (word == "$var" && file >> word >> word >> code >> word) names[code] = scopes.back() + word;
   }
+  return names;
+}
+
+Trace read_trace(const std::string& path) {
+  std::istringstream file(read_file(path));
+  const auto names = read_names(file);
+  std::string word;
   Trace trace;
   std::int64_t time = 0;
   while (file >> word) {

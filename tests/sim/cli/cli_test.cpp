@@ -129,6 +129,25 @@ TEST(CommandLine, ASettingThatCannotActIsReportedByName) {
               HasSubstr("chip.levels has no effect, because chip.weights is not few-level."));
 }
 
+TEST(CommandLine, ACommandNamesTheSettingsThatItHasNoUseFor) {
+  const ScratchFolder folder;
+  EXPECT_THAT(
+      command_line(Words{"train", "--model", folder.path("m.npz")} +
+                   as_arguments(small_problem + Words{"adc.bits=4", "chip.weights=binary"}))
+          .out,
+      testing::AllOf(HasSubstr("adc.bits has no effect"), testing::Not(HasSubstr("chip.weights"))));
+  EXPECT_THAT(command_line({"device", "--target", "1uS", "--set", "array.rows=8"}).out,
+              HasSubstr("array.rows has no effect"));
+}
+
+TEST(CommandLine, OneFeatureAndOneDimensionHaveFiniteCosts) {
+  const boost::json::value result =
+      json_of({"run"}, small_problem + Words{"data.synthetic.features=1", "hdc.dimensions=1"});
+  EXPECT_GT(number(result, "/hardware/energy_j/total"),
+            13 * 6.5e-12);  // One conversion, and then twelve.
+  EXPECT_LT(number(result, "/hardware/energy_j/total"), 200e-12);
+}
+
 TEST(CommandLine, DeviceGivesTheConductanceAndFlagsAnAgeBeyondTheData) {
   const boost::json::value result = json_of({"device", "--target", "25uS"}, {"device.age=1y"});
   EXPECT_NEAR(number(result, "/conductance_s/mean"), 12.504e-6, 0.125e-6);
@@ -173,6 +192,19 @@ TEST(Settings, EveryPresetSurvivesBeingWrittenOutAndReadBack) {
       EXPECT_EQ(to_toml(settings_from({file}), false), written) << preset.name;
     }
   }
+}
+
+TEST(Settings, AChangedPriceIsWrittenWithItsNode) {
+  const ScratchFolder folder;
+  const Settings changed =
+      settings_from({"technology.energy.driver=1pJ", "technology.energy.driver.node=32nm"});
+  EXPECT_EQ(to_toml(settings_from({folder.write("x.toml", to_toml(changed, true))}), false),
+            to_toml(changed, false));
+}
+
+TEST(Settings, ANewerNodeKeepsAChipsOwnPrices) {
+  EXPECT_EQ(to_toml(settings_from({"karunaratne-2020", "28nm"}), false),
+            to_toml(settings_from({"28nm", "karunaratne-2020"}), false));
 }
 
 TEST(Settings, ThePresetIdealTurnsOffEveryEffect) {

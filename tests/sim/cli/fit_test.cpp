@@ -105,6 +105,10 @@ TEST(Fit, ATableAsASpreadsheetSavesItGivesTheSameFit) {
               HasSubstr("line 2: '5' in column 1 ('target') has no unit"));
   EXPECT_THAT(fitted("target_uS,time (fortnights),g_uS\n5,1,2\n"),
               HasSubstr("unknown unit 'fortnights'"));
+  EXPECT_EQ(fitted("TARGET (US),TIME_S_ELAPSED,G_US,DEVICE\n" + measured(10, "{},{},{:.2f},{}\n")),
+            clean);
+  EXPECT_THAT(fitted("target_uS,time_m,g_uS\n5,1,2\n"), HasSubstr("unknown unit 'm'"));
+  EXPECT_THAT(fitted("Target (U S),time,g_uS\n5,1,2\n"), HasSubstr("unknown unit 'U'"));
   EXPECT_THAT(fitted("target_uS,time,current\n5,1,2\n"), HasSubstr("no column 'conductance'"));
   EXPECT_THAT(fitted("target_uS,time,g_uS\n5,1,2\n5,2,2\n"),
               HasSubstr("needs at least 8 devices and 3 times"));

@@ -142,6 +142,33 @@ TEST(Risk, FitEqualsAHandCalculation) {
               1.0 / 61, 1e-12);
 }
 
+TEST(Risk, AGuardWithoutScrubbingFailsAtTheRateOfSecondUpsets) {
+  const auto risk_of = [](const Words& words) {
+    const Settings settings = tiny_settings(Words{"faults.targets=encoder.phases"} + words);
+    const Subject subject = tiny_subject(settings);
+    return campaign(Testbed(subject, settings), 500, {.rate = 86400e-9, .mission_s = 1e5});
+  };
+  // Each upset finds an earlier one in a rival bit with the chance rivals * rate * time / 2.
+  EXPECT_NEAR(
+      risk_of({"hardening.triplicate=all"}).wrong.failures_hz.mean / (96e-9 * 2 * 1e-9 * 5e4), 1,
+      1e-9);
+  EXPECT_NEAR(risk_of({"hardening.secded=all"}).lost.failures_hz.mean / (52e-9 * 12 * 1e-9 * 5e4),
+              1, 1e-9);
+  EXPECT_NEAR(
+      risk_of({"hardening.secded=all", "hardening.scrub_interval=100s"}).lost.failures_hz.mean /
+          (52e-9 * 12 * 1e-9 * 50),
+      1, 1e-9);
+}
+
+TEST(Risk, ScrubbingLeavesOnlyThePermanentShare) {
+  const Settings settings = tiny_settings({"faults.targets=encoder.phases", "faults.permanent=1%",
+                                           "chip.query_rate=1Hz", "hardening.scrub_interval=1s"});
+  const Subject subject = tiny_subject(settings);
+  EXPECT_NEAR(
+      campaign(Testbed(subject, settings), 20000, {.rate = 86400}).wrong.failures_hz.mean / 32,
+      0.01, 0.003);
+}
+
 TEST(Mission, UpsetsPileUpAtTheRateUnlessTheyAreScrubbed) {
   const auto last_point = [](const std::string& scrubbing) {
     const Bench bench(small_problem + Words{"faults.targets=encoder.phases",
@@ -179,12 +206,14 @@ TEST(Inject, ItsPlanCutsWrongAnswersAndALoggedInjectionReplays) {
   EXPECT_GT(plan.at("energy_ratio").as_double(), 1);
   EXPECT_GT(plan.at("area_ratio").as_double(), 1);
   EXPECT_GT(plan.at("latency_ratio").as_double(), 1);
-  const std::string parity =
-      "hardening.parity=" + std::string(plan.at_pointer("/settings/hardening.parity").as_string());
-  const Reliability hardened =
-      inject_study(settings_from({folder.path("settings.toml"), parity}), 6000, 1);
+  Words applied{folder.path("settings.toml")};
+  for (const auto& entry : plan.at("settings").as_object()) {
+    applied.push_back(std::string(entry.key()) + '=' + std::string(entry.value().as_string()));
+  }
+  const Reliability hardened = inject_study(settings_from(applied), 6000, 1);
+  EXPECT_EQ(hardened.mission.back().accuracy, hardened.mission.front().accuracy);
   EXPECT_LT(hardened.risk.wrong.failures_hz.mean * fit_per_hz,
-            study.at_pointer("/wrong_answer/fit/mean").as_double() / 80);
+            study.at_pointer("/wrong_answer/fit_at_most/mean").as_double() / 80);
 
   std::ifstream log(folder.path("injections.csv"));
   std::string line;

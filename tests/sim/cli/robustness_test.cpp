@@ -1,0 +1,104 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <boost/json.hpp>
+#include <filesystem>
+
+#include "hdc/io/files.hpp"
+#include "hdc/model_file.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/studies.hpp"
+
+namespace hdxbar {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string stored = HDXBAR_SOURCE_DIR "/tests/stored/";
+
+TEST(StoredFiles, AModelOfVersionOneOpensWhole) {
+  const Model model = load_model(stored + "model-1.npz");
+  EXPECT_THAT(model.schema.classes, testing::UnorderedElementsAre("pole", "tile", "plank"));
+  EXPECT_THAT(model.schema.columns.at(2).categories, testing::UnorderedElementsAre("red", "green"));
+  EXPECT_EQ(dimensions_of(model.encoder), 128U);
+  EXPECT_EQ(model.record.curve.size(), 3U);
+  const Outcome outcome =
+      command_line({"predict", stored + "shapes.csv", "--model", stored + "model-1.npz", "--json"});
+  EXPECT_EQ(boost::json::parse(outcome.out).at("accuracy").to_number<double>(), 1);
+}
+
+void expect_fields_of(const boost::json::value& old, const boost::json::value& now,
+                      const std::string& path) {
+  ASSERT_TRUE(old.kind() == now.kind() || (old.is_number() && now.is_number())) << path;
+  if (!old.is_object()) return;
+  for (const auto& field : old.get_object()) {
+    const std::string name = path + '.' + std::string(field.key());
+    ASSERT_TRUE(now.get_object().contains(field.key())) << name;
+    expect_fields_of(field.value(), now.at(field.key()), name);
+  }
+}
+
+TEST(StoredFiles, AResultStillHasEveryFieldOfVersionOne) {
+  const boost::json::value now = boost::json::parse(
+      command_line({"run", "--json", "--set", "data.train=" + stored + "shapes.csv", "--set",
+                    "hdc.model=" + stored + "model-1.npz"})
+          .out);
+  EXPECT_EQ(now.at("format_version"), 1);
+  EXPECT_THAT(command_line({"--version"}).out,
+              HasSubstr(now.at("hdxbar_version").as_string().c_str()));
+  expect_fields_of(boost::json::parse(read_file(stored + "result-1.json")), now, "");
+}
+
+/// Runs the program itself, after some shell commands that limit it.
+Outcome limited(const std::string& limits, const std::string& arguments,
+                const ScratchFolder& folder) {
+  const std::string command = fmt::format(
+      "cd '{}' && ({}; exec '{}' {}) 2>&1 >/dev/null | cat >errors; exit ${{PIPESTATUS[0]}}",
+      folder.path(), limits, HDXBAR_PROGRAM, arguments);
+  const int status = std::system(("bash " + folder.write("command.sh", command)).c_str());
+  return {WEXITSTATUS(status), "", read_file(folder.path("errors"))};
+}
+
+TEST(Faults, AJobBeyondTheMemoryOrALimitIsRefusedAtOnce) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot start under a cap on its address space";
+#endif
+  const ScratchFolder folder;
+  for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"run --set hdc.dimensions=1000000",
+            "GB, and this process may use 1.02 GB; lower hdc.dimensions"},
+           {"run --set hdc.dimensions=1000001", "from 1 to 1000000"},
+           {"run synthetic --set data.synthetic.classes=10001", "to 10000"},
+           {"inject --injections 1e9", "from 1 to 10000000"}}) {
+    // The limit on processor time ends a job that was not refused.
+    const Outcome outcome =
+        limited("ulimit -v 1000000 -t 10", arguments + " --set run.threads=1", folder);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.errors, HasSubstr(cause));
+  }
+}
+
+TEST(Faults, AFullDiskOrAKillWhileWritingLeavesTheEarlierFileIntact) {
+  const ScratchFolder folder;
+  const std::string train =
+      "train --model model.npz --set hdc.dimensions=2000 --set data.train=" + stored + "shapes.csv";
+  const std::string earlier =
+      read_file(folder.write("model.npz", read_file(stored + "model-1.npz")));
+  const Outcome full = limited("trap '' XFSZ; ulimit -f 8", train, folder);
+  EXPECT_EQ(full.status, 1);
+  EXPECT_THAT(full.errors, HasSubstr("model.npz"));
+  EXPECT_EQ(read_file(folder.path("model.npz")), earlier);
+  // Without the trap, the signal kills the program in the middle of its write.
+  EXPECT_GT(limited("ulimit -c 0 -f 8", train, folder).status, 128);
+  EXPECT_EQ(read_file(folder.path("model.npz")), earlier);
+}
+
+TEST(Faults, TheVectorInstructionsCanBeLimited) {
+  const ScratchFolder folder;
+  EXPECT_THAT(limited("export HDXBAR_VECTORS=MMX", "--version", folder).errors,
+              HasSubstr("HDXBAR_VECTORS cannot be 'MMX'; this processor has"));
+}
+
+}  // namespace
+}  // namespace hdxbar
