@@ -67,9 +67,9 @@ void declare_environment(SettingTable& table, Environment& environment) {
 
 /// Marks what the job has no use for.
 void mark_unused(SettingTable& table, const Settings& settings) {
-  const auto need = [&](std::initializer_list<const char*> prefixes, bool condition,
+  const auto need = [&](std::initializer_list<const char*> starts, bool condition,
                         const char* reason) {
-    for (const char* prefix : prefixes) table.act_if(prefix, condition, reason);
+    for (const char* start : starts) table.act_if(start, condition, reason);
   };
   const Job job = settings.job;
   const bool has_chips = job == Job::run || job == Job::inject;

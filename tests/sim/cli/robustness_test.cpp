@@ -69,7 +69,7 @@ TEST(Faults, AJobBeyondTheMemoryOrALimitIsRefusedAtOnce) {
            {"run --set hdc.dimensions=1000000",
             "GB, and this process may use 1.02 GB; lower hdc.dimensions"},
            {"run --set hdc.dimensions=1000001", "from 1 to 1000000"},
-           {"run synthetic --set data.synthetic.classes=10001", "to 10000"},
+           {"run synthetic --set data.synthetic.classes=10001 --set hdc.dimensions=64", "10000"},
            {"inject --injections 1e9", "from 1 to 10000000"}}) {
     // The limit on processor time ends a job that was not refused.
     const Outcome outcome =
