@@ -19,10 +19,11 @@ class AssociativeMemory : public ArrayBlock {
   void present(Query& query) const override {
     // Without upsets, the inputs of the first step serve the later ones.
     if (query.steps > 1 && query.upsets.empty()) return;
-    AlignedVector<Word> bits = query.bits;
-    buffer_.read(query, bits, query.cycle);
+    AlignedVector<Word> struck;
+    if (!query.upsets.empty()) struck = query.bits;
+    buffer_.read(query, struck, query.cycle);
     query.inputs.resize(std::max(query.inputs.size(), round_up(array().layout.rows, 2)));
-    search_inputs(array(), bits, plan().dimensions(), query.inputs);
+    search_inputs(array(), struck.empty() ? query.bits : struck, plan().dimensions(), query.inputs);
   }
 
   const QueryBuffer& buffer_;

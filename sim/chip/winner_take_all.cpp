@@ -1,6 +1,7 @@
 #include "sim/chip/winner_take_all.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 namespace hdxbar {
@@ -50,9 +51,8 @@ double WinnerTakeAll::score(Query& query, std::size_t place, Cycle now) const {
   return read_score(query, scores_, place, query.scores[place], {written, now});
 }
 
-void WinnerTakeAll::compare(Query& query) {
+std::size_t WinnerTakeAll::compare(Query& query) {
   const std::size_t columns = count_columns(query.columns);
-  query.compare_start = spend(query, Phase::compare, static_cast<Cycle>(columns));
   const double gain = memory_.compensate(query, query.compare_start, 1);
   query.scores.resize(columns);
   std::size_t changes = 0;
@@ -72,17 +72,25 @@ void WinnerTakeAll::compare(Query& query) {
   });
   query.last_compare = query.cycle;
   query.comparisons += columns;
-
-  count_moves(columns * memory_.total_bits());
-  count(Item::multiplier_bit, columns * multiplier_bits_);
-  count(Item::comparator_bit, (columns - 1) * score_bits_);
-  count_writes(scores_, state_of(scores_).words > 0 ? columns : 0);
-  count_writes(best_score_, changes);
-  count_writes(best_column_, changes);
+  return changes;
 }
 
 void WinnerTakeAll::work(QueryBatch& batch) {
-  for (Query* query : batch.active) compare(*query);
+  std::size_t columns = 0;
+  for (Query* query : batch.active) {
+    const std::size_t own = count_columns(query->columns);
+    query->compare_start = spend(*query, Phase::compare, static_cast<Cycle>(own));
+    columns += own;
+  }
+  std::atomic<std::size_t> changes = 0;
+  on_threads(batch, [&](Query& query) { changes += compare(query); });
+
+  count_moves(columns * memory_.total_bits());
+  count(Item::multiplier_bit, columns * multiplier_bits_);
+  count(Item::comparator_bit, (columns - batch.active.size()) * score_bits_);
+  count_writes(scores_, state_of(scores_).words > 0 ? columns : 0);
+  count_writes(best_score_, changes);
+  count_writes(best_column_, changes);
 }
 
 }  // namespace hdxbar

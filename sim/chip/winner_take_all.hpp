@@ -26,7 +26,8 @@ class WinnerTakeAll : public Block {
 
  private:
   void work(QueryBatch& batch) override;
-  void compare(Query& query);
+  /// Returns how often the winner changed.
+  std::size_t compare(Query& query);
   double read_score(Query& query, Register from, std::size_t word, double value, Live live) const;
 
   const AssociativeMemory& memory_;

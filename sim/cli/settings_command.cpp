@@ -8,6 +8,13 @@
 namespace hdxbar {
 namespace {
 
+constexpr const char* page_heading = R"(# Settings
+
+`hdxbar settings --markdown` writes this page from the program's own declarations.
+[concepts.md](concepts.md#configs) says how to give settings. Each price under `technology` also has
+the keys `.node`, `.provenance` and `.source`.
+)";
+
 /// The node, provenance and source of each price would only repeat one description.
 bool annotates_price(std::string_view key) {
   return key.starts_with("technology.") && key != "technology.node" &&
@@ -16,7 +23,7 @@ bool annotates_price(std::string_view key) {
 
 std::string listing(Settings settings, bool markdown) {
   const SettingTable table = table_of(settings);
-  std::string text;
+  std::string text = markdown ? page_heading : "";
   std::string section;
   for (const Setting& setting : table.settings()) {
     if (annotates_price(setting.key)) continue;
