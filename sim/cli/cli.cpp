@@ -22,6 +22,8 @@ std::vector<Command> commands() {
   return {
       run_command(),       //
       train_command(),     //
+      sweep_command(),     //
+      search_command(),    //
       inject_command(),    //
       predict_command(),   //
       export_command(),    //

@@ -54,6 +54,8 @@ struct Command {
 
 Command run_command();
 Command train_command();
+Command sweep_command();
+Command search_command();
 Command inject_command();
 Command predict_command();
 Command export_command();

@@ -6,6 +6,8 @@
 #include <boost/json.hpp>
 #include <cmath>
 
+#include "sim/study/yield.hpp"
+
 namespace hdxbar {
 namespace {
 
@@ -71,6 +73,12 @@ json::object hardware_json(const HardwareSummary& hardware) {
                                          {"retried", hardware.retried},
                                          {"errors", hardware.errors},
                                          {"timeouts", hardware.timeouts}}}});
+  return object;
+}
+
+json::value yield_json(const Yield& yield) {
+  json::value object = to_json(yield.share);
+  object.as_object()["least_accuracy"] = yield.least_accuracy;
   return object;
 }
 
@@ -169,6 +177,7 @@ json::value to_json(const Result& result) {
                          {"training", to_json(reference.training)}};
   if (result.hardware) {
     object["hardware"] = hardware_json(*result.hardware);
+    object["hardware"].as_object()["yield"] = yield_json(yield_of(result));
     json::value baseline = to_json(result.hardware->baseline.costs);
     baseline.as_object()["latency_s"] = result.hardware->baseline.latency_s;
     object["cmos"] = std::move(baseline);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/study/yield.hpp"
+
 namespace hdxbar {
 namespace {
 
@@ -50,6 +52,18 @@ std::string latency_text(const Latency& latency) {
   const bool stalls = latency.stall_s > latency.mean_s / 100;
   return fmt::format("{} (p99 {}{})", seconds(latency.mean_s), seconds(latency.p99_s),
                      stalls ? fmt::format("; {} stalled", seconds(latency.stall_s)) : "");
+}
+
+/// A few chips say next to nothing about the yield, so it is shown for them only if asked for.
+std::string yield_text(const Result& result) {
+  const std::size_t chips = result.hardware->chip_accuracies.size();
+  const auto asks = [](const std::string& key) { return key.starts_with("yield."); };
+  if (chips < 20 && std::ranges::none_of(result.settings.given, asks)) return "";
+  const auto [least, good, share] = yield_of(result);
+  return row("Yield", fmt::format("{:.1f}% (95% interval: {:.1f} to {:.1f}); {} of {} chips reach "
+                                  "{:.2f}%",
+                                  100 * share.mean, 100 * share.low, 100 * share.high, good, chips,
+                                  100 * least));
 }
 
 std::string costs_text(const HardwareSummary& hardware) {
@@ -149,7 +163,8 @@ std::string screen_text(const Result& result) {
   if (result.hardware) text += chips_text(result);
   text += "\n" + row("Software", fmt::format("{:.2f}%", 100 * result.reference.accuracy.mean));
   if (result.hardware)
-    text += accuracy_text(*result.hardware) + "\n" + costs_text(*result.hardware);
+    text +=
+        accuracy_text(*result.hardware) + yield_text(result) + "\n" + costs_text(*result.hardware);
   if (result.explanation) text += "\n" + explanation_text(*result.explanation);
   return text + notes_text(result.notes);
 }

@@ -117,6 +117,7 @@ void apply(Settings& settings, const SettingTable& table, std::span<const Assign
   for (const auto& [key, value] : assignments) {
     table.assign(key, value);
     settings.given.insert(key);
+    settings.assigned.insert(key);
   }
 }
 
@@ -153,6 +154,7 @@ SettingTable table_of(Settings& settings) {
                 "Weights that the all-CMOS baseline reads and adds in each cycle");
   declare_environment(table, settings.environment);
   declare_run(table, settings.run);
+  declare_settings(table, settings.study);
   declare_settings(table, settings.hardware.technology);
   mark_unused(table, settings);
   return table;

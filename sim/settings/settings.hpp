@@ -12,6 +12,7 @@
 #include "models/faults/environment.hpp"
 #include "models/options.hpp"
 #include "sim/chip/record.hpp"
+#include "sim/settings/study_settings.hpp"
 #include "sim/settings/table.hpp"
 #include "workloads/options.hpp"
 
@@ -41,15 +42,20 @@ struct Settings {
   std::size_t baseline_lanes = 4096;
   Environment environment;
   RunOptions run;
+  StudyOptions study;
 
   Job job = Job::run;
   /// The keys that the user gave, as opposed to a preset.
   std::set<std::string> given;
+  /// Those of them that came from assignments, which override even the axes of sweep.over.
+  std::set<std::string> assigned;
 };
 
 struct Assignment {
   std::string key;
   std::string value;
+
+  bool operator==(const Assignment&) const = default;
 };
 
 /// Splits `KEY=VALUE`.

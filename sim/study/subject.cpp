@@ -30,9 +30,7 @@ ModelOptions model_options(const Settings& settings) {
   return options;
 }
 
-Subject prepare_subject(const Settings& settings, const Progress& progress) {
-  Stopwatch watch;
-  progress("reading", 0, 1);
+Inputs read_inputs(const Settings& settings) {
   std::optional<Model> model;
   if (!settings.model_file.empty()) model = load_model(settings.model_file);
   // Another split than the model's own would test it on its training samples.
@@ -40,6 +38,13 @@ Subject prepare_subject(const Settings& settings, const Progress& progress) {
       model && !model->record.imported ? model->record.seed : settings.run.seed;
   auto data = std::make_shared<const Dataset>(
       load_dataset(settings.data, split_seed, model ? &model->schema : nullptr));
+  return {std::move(data), std::move(model)};
+}
+
+Subject prepare_subject(const Settings& settings, const Progress& progress) {
+  Stopwatch watch;
+  progress("reading", 0, 1);
+  auto [data, model] = read_inputs(settings);
   const double load_s = watch.lap();
   Subject subject = prepare_subject(settings, std::move(data), std::move(model), progress);
   subject.load_s = load_s;

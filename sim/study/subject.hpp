@@ -28,6 +28,13 @@ struct Subject {
   double inference_s = 0;  ///< Of the software, from raw samples to labels.
 };
 
+struct Inputs {
+  std::shared_ptr<const Dataset> data;
+  std::optional<Model> model;  ///< If hdc.model names one.
+};
+
+Inputs read_inputs(const Settings& settings);
+
 /// Reads the data, and loads or trains the model.
 Subject prepare_subject(const Settings& settings, const Progress& progress = no_progress);
 

@@ -1,0 +1,13 @@
+# A script that writes OUTPUT, the definition of hdxbar::source_digest(), from the files SOURCES.
+
+set(digests "")
+foreach(source IN LISTS SOURCES)
+  file(SHA256 ${source} digest)
+  string(APPEND digests ${digest})
+endforeach()
+string(SHA256 digest ${digests})
+file(WRITE ${OUTPUT} "#include <string_view>
+namespace hdxbar {
+std::string_view source_digest() { return \"${digest}\"; }
+}
+")

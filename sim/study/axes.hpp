@@ -1,0 +1,37 @@
+// The axes of a sweep: a setting each, with a list or a range of values.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/settings/settings.hpp"
+
+namespace hdxbar {
+
+inline constexpr std::size_t most_points = 10'000;
+
+struct Axis {
+  std::string key;
+  Unit unit = Unit::none;
+  std::vector<std::string> texts;    ///< As they are assigned.
+  std::vector<SettingValue> values;  ///< What the setting makes of each. No two are equal.
+};
+
+/// The axes of sweep.over, less those whose key was assigned, and then those of `over`, which
+/// replace any on the same key. An axis is KEY=ITEM,ITEM,... and an item is a value, or for a
+/// number FROM:TO:COUNT or FROM:TO:COUNT:log. A value with a comma goes in quotes or braces.
+/// Throws an InputError for a value that will not do, and for more than most_points points.
+std::vector<Axis> axes_of(const Settings& settings, std::span<const std::string> over);
+
+/// As sweep.over takes them.
+std::string axes_text(std::span<const Axis> axes);
+
+/// The number of all combinations.
+std::size_t count_points(std::span<const Axis> axes);
+
+/// The place on each axis of one combination. The last axis runs fastest.
+std::vector<std::size_t> places_of(std::span<const Axis> axes, std::size_t point);
+
+}  // namespace hdxbar

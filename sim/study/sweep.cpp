@@ -1,0 +1,166 @@
+#include "sim/study/sweep.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "hdc/error.hpp"
+#include "hdc/parallel.hpp"
+#include "sim/study/chips.hpp"
+#include "sim/study/identity.hpp"
+#include "sim/study/run.hpp"
+
+namespace hdxbar {
+namespace {
+
+/// Runs a toy of the design, which takes milliseconds and meets most of what would refuse it.
+void rehearse(Settings settings, const Inputs& inputs) {
+  settings.hdc.dimensions = std::min<std::size_t>(settings.hdc.dimensions, 64);
+  settings.hdc.epochs = 1;
+  settings.hdc.bandwidth = 1;
+  settings.hdc.scaling = Scaling::shared;
+  settings.run.chips = 1;
+  const Dataset& data = *inputs.data;
+  const auto few = [](const Samples& samples) {
+    std::vector<std::size_t> rows(std::min<std::size_t>(samples.size(), 4));
+    std::iota(rows.begin(), rows.end(), std::size_t{0});
+    Samples chosen = select(samples, rows);
+    for (std::string& text : chosen.texts) text.resize(std::min<std::size_t>(text.size(), 256));
+    return chosen;
+  };
+  const Subject subject =
+      prepare_subject(settings,
+                      std::make_shared<const Dataset>(Dataset{
+                          .schema = data.schema, .train = few(data.train), .test = few(data.test)}),
+                      inputs.model);
+  run_chips(subject, settings, plan_for(subject, settings));
+}
+
+}  // namespace
+
+Sweep::Sweep(Settings settings, std::span<const std::string> over)
+    : base_(std::move(settings)), axes_(axes_of(base_, over)), group_of_(count_points(axes_)) {
+  base_.study.over.clear();
+  base_.given.erase("sweep.over");
+  for (std::size_t point = 0; point < size(); ++point) {
+    at_point(point, [&](const Settings& own) {
+      require(own.run.vcd.empty(),
+              "every point would overwrite run.vcd; trace one of them with `hdxbar run`");
+      const Group group{inputs_key(own), model_options(own), own.run.queries};
+      group_of_[point] = std::ranges::find(groups_, group) - groups_.begin();
+      if (group_of_[point] == groups_.size()) groups_.push_back(group);
+    });
+  }
+}
+
+std::vector<Assignment> Sweep::assignments_at(std::size_t point) const {
+  const std::vector<std::size_t> places = places_of(axes_, point);
+  std::vector<Assignment> assignments;
+  assignments.reserve(axes_.size());
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+    assignments.push_back({axes_[axis].key, axes_[axis].texts[places[axis]]});
+  }
+  return assignments;
+}
+
+Settings Sweep::settings_at(std::size_t point) const { return with(base_, assignments_at(point)); }
+
+void Sweep::at_point(std::size_t point, const std::function<void(const Settings&)>& job) const {
+  try {
+    const Settings settings = settings_at(point);
+    with_threads(settings.run.threads, [&] { job(settings); });
+  } catch (const InputError& error) {
+    std::vector<std::string> parts;
+    for (const auto& [key, value] : assignments_at(point)) {
+      parts.push_back(fmt::format("{}={}", key, value));
+    }
+    throw InputError(fmt::format("at {}: {}", fmt::join(parts, ", "), error.what()));
+  }
+}
+
+std::vector<std::size_t> Sweep::schedule() const {
+  std::vector<std::size_t> points(size());
+  std::iota(points.begin(), points.end(), std::size_t{0});
+  std::vector<std::size_t> reading;
+  reading.reserve(groups_.size());
+  for (const Group& group : groups_) {
+    reading.push_back(std::ranges::find(groups_, group.inputs, &Group::inputs) - groups_.begin());
+  }
+  // The largest model comes first: if any is too large, the user hears of it at once.
+  std::ranges::stable_sort(points, {}, [&](std::size_t point) {
+    const std::size_t group = group_of_[point];
+    return std::tuple(reading[group], max_dimensions - groups_[group].model.dimensions, group);
+  });
+  return points;
+}
+
+std::vector<std::size_t> Sweep::shard(std::size_t index, std::size_t count) const {
+  const std::vector<std::size_t> all = schedule();
+  const auto start = [&](std::size_t part) {
+    return all.begin() + static_cast<std::ptrdiff_t>(all.size() * part / count);
+  };
+  return {start(index), start(index + 1)};
+}
+
+void Sweep::read(std::size_t point, const Settings& settings) {
+  const std::string& key = groups_[group_of_.at(point)].inputs;
+  if (key == inputs_key_) return;
+  inputs_key_.clear();
+  inputs_ = read_inputs(settings);
+  content_ = content_digest(settings, *inputs_.data);
+  inputs_key_ = key;
+}
+
+std::string Sweep::digest(std::size_t point) {
+  std::string digest;
+  at_point(point, [&](const Settings& settings) {
+    read(point, settings);
+    digest = run_digest(settings, content_);
+  });
+  return digest;
+}
+
+bool Sweep::passes_rehearsal(std::size_t point) {
+  try {
+    at_point(point, [&](const Settings& settings) {
+      read(point, settings);
+      rehearse(settings, inputs_);
+    });
+  } catch (const InputError&) {
+    return false;
+  }
+  return true;
+}
+
+void Sweep::run(std::vector<std::size_t> points,
+                const std::function<void(std::size_t, Result)>& deliver, const Progress& progress) {
+  // A point whose toy is refused runs first. If the refusal was only the toy's, nothing is lost.
+  std::size_t checked = 0;
+  std::ranges::stable_partition(points, [&](std::size_t point) {
+    progress("checking", checked++, points.size());
+    return !passes_rehearsal(point);
+  });
+
+  std::optional<Subject> subject;
+  for (std::size_t done = 0; done < points.size(); ++done) {
+    const std::size_t point = points[done];
+    const Progress inner = [&](std::string_view stage, std::size_t, std::size_t) {
+      progress(fmt::format("point {} of {}: {}", done + 1, points.size(), stage), done,
+               points.size());
+    };
+    Result result;
+    at_point(point, [&](const Settings& settings) {
+      if (done == 0 || group_of_[point] != group_of_[points[done - 1]]) {
+        subject.reset();
+        read(point, settings);
+        subject = prepare_subject(settings, inputs_.data, inputs_.model, inner);
+      }
+      result = run_subject(*subject, settings, false, inner);
+    });
+    deliver(point, std::move(result));
+  }
+}
+
+}  // namespace hdxbar

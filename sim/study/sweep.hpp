@@ -1,0 +1,68 @@
+// Runs over every combination of some settings' values, sharing data and models between them.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/study/axes.hpp"
+#include "sim/study/result.hpp"
+#include "sim/study/subject.hpp"
+
+namespace hdxbar {
+
+class Sweep {
+ public:
+  /// `over` is as for axes_of(). Throws an InputError if the settings of any point will not do.
+  Sweep(Settings settings, std::span<const std::string> over);
+
+  const std::vector<Axis>& axes() const { return axes_; }
+  std::size_t size() const { return group_of_.size(); }
+  /// What all points have in common.
+  const Settings& base() const { return base_; }
+  Settings settings_at(std::size_t point) const;
+
+  /// Every point, with those that share a model side by side.
+  std::vector<std::size_t> schedule() const;
+  /// Part number `index`, from 0, of `count` nearly equal parts of the schedule.
+  std::vector<std::size_t> shard(std::size_t index, std::size_t count) const;
+
+  /// The run_digest() of a point. It reads the point's data.
+  std::string digest(std::size_t point);
+
+  /// Hands over the result of each point as soon as it is finished. Neighbours that share a model
+  /// train it once.
+  void run(std::vector<std::size_t> points, const std::function<void(std::size_t, Result)>& deliver,
+           const Progress& progress = no_progress);
+
+ private:
+  /// Points that share a Subject.
+  struct Group {
+    std::string inputs;
+    ModelOptions model;
+    std::size_t queries = 0;
+
+    bool operator==(const Group&) const = default;
+  };
+
+  std::vector<Assignment> assignments_at(std::size_t point) const;
+  /// Runs `job` with the point's settings, and names the point in an InputError.
+  void at_point(std::size_t point, const std::function<void(const Settings&)>& job) const;
+  void read(std::size_t point, const Settings& settings);
+  bool passes_rehearsal(std::size_t point);
+
+  Settings base_;
+  std::vector<Axis> axes_;
+  std::vector<Group> groups_;
+  std::vector<std::size_t> group_of_;
+
+  // Only the latest inputs are kept.
+  std::string inputs_key_;
+  Inputs inputs_;
+  std::string content_;
+};
+
+}  // namespace hdxbar

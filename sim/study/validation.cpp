@@ -1,0 +1,81 @@
+#include "sim/study/validation.hpp"
+
+#include <algorithm>
+
+#include "hdc/error.hpp"
+#include "sim/study/chips.hpp"
+
+namespace hdxbar {
+namespace {
+
+constexpr std::size_t most_folds = 5;
+constexpr std::size_t most_queries = 2000;
+constexpr std::size_t most_kept_models = 64;
+/// Above any number that run.chips reaches.
+constexpr std::size_t first_validation_chip = std::size_t{1} << 24U;
+
+}  // namespace
+
+std::vector<Dataset> training_folds(const Dataset& data, const ModelOptions& options,
+                                    std::size_t count) {
+  const Samples samples = training_samples(data.train, options);
+  std::vector<std::size_t> sizes(data.schema.classes.size());
+  for (const Label label : samples.labels) ++sizes[label];
+
+  std::vector<Dataset> folds;
+  for (std::size_t fold = 0; fold < count; ++fold) {
+    Split split;
+    std::vector<std::size_t> seen(sizes.size());
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const Label label = samples.labels[i];
+      const bool held = seen[label]++ * count / sizes[label] == fold && sizes[label] > 1;
+      (held ? split.held_out : split.kept).push_back(i);
+    }
+    if (split.held_out.empty()) continue;
+    folds.push_back(
+        {data.name, data.schema, select(samples, split.kept), select(samples, split.held_out)});
+  }
+  return folds;
+}
+
+Validator::Validator(const Dataset& data, const ModelOptions& options, Progress progress)
+    : progress_(std::move(progress)) {
+  for (Dataset& fold : training_folds(data, options, most_folds)) {
+    folds_.push_back(std::make_shared<const Dataset>(std::move(fold)));
+  }
+  require(folds_.size() >= 2,
+          data.name + " has too few training samples to hold some out for a search");
+}
+
+HardwareSummary Validator::judge(Settings settings, std::size_t fold, std::size_t chips) {
+  settings.run.chips = chips;
+  settings.run.queries = most_queries;
+  settings.run.timing = Timing::transaction;
+  const ModelOptions options = model_options(settings);
+  auto found = std::ranges::find_if(trained_, [&](const Trained& trained) {
+    return trained.fold == fold && trained.options == options;
+  });
+  if (found == trained_.end()) {
+    if (trained_.size() == most_kept_models) trained_.pop_back();
+    trained_.push_front({fold, options, prepare_subject(settings, folds_[fold], {}, progress_)});
+    found = trained_.begin();
+  }
+  const Subject& subject = found->subject;
+  return run_chips(subject, settings, plan_for(subject, settings), progress_,
+                   (fold + 1) * first_validation_chip);
+}
+
+void PairedLoss::add(const HardwareSummary& baseline, const HardwareSummary& other) {
+  const auto share = [](const HardwareSummary& hardware, std::size_t query) {
+    return hardware.chips_correct[query] / static_cast<double>(hardware.chip_accuracies.size());
+  };
+  for (std::size_t query = 0; query < baseline.chips_correct.size(); ++query) {
+    losses_.push_back(share(baseline, query) - share(other, query));
+  }
+}
+
+Interval PairedLoss::interval() const {
+  return losses_.size() > 1 ? mean_interval(losses_) : Interval{losses_.at(0), -1, 1};
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,54 @@
+// Judges designs on parts of the training data, so that a choice never sees a test sample.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "sim/study/result.hpp"
+#include "sim/study/subject.hpp"
+
+namespace hdxbar {
+
+/// Up to `count` data sets, each of which tests on another part of the training samples and trains
+/// on the rest. A part is a run of neighbours from each class: neighbours often share a speaker or
+/// a moment, and a random part would be tested on near copies. A class's only sample always trains.
+std::vector<Dataset> training_folds(const Dataset& data, const ModelOptions& options,
+                                    std::size_t count);
+
+class Validator {
+ public:
+  /// Throws an InputError if the training data is too small to divide.
+  Validator(const Dataset& data, const ModelOptions& options, Progress progress);
+
+  std::size_t folds() const { return folds_.size(); }
+
+  /// Runs `chips` chips, which no other fold and no ordinary run draws, on the fold.
+  HardwareSummary judge(Settings settings, std::size_t fold, std::size_t chips);
+
+ private:
+  struct Trained {
+    std::size_t fold = 0;
+    ModelOptions options;
+    Subject subject;
+  };
+
+  std::vector<std::shared_ptr<const Dataset>> folds_;
+  std::deque<Trained> trained_;  ///< The latest.
+  Progress progress_;
+};
+
+/// Accuracy that one design loses against another on the same queries.
+class PairedLoss {
+ public:
+  void add(const HardwareSummary& baseline, const HardwareSummary& other);
+
+  /// With the 95% interval of the choice of queries.
+  Interval interval() const;
+
+ private:
+  std::vector<double> losses_;
+};
+
+}  // namespace hdxbar
