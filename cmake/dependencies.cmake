@@ -13,7 +13,6 @@ pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(Icu REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(Matio REQUIRED IMPORTED_TARGET matio)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
-pkg_check_modules(XxHash REQUIRED libxxhash>=0.8)
 
 # A client must name the language standard that SystemC's library was built for. The library
 # carries that in the name of a symbol.

@@ -9,6 +9,18 @@ target_compile_definitions(hdxbar_sim
 file(GLOB_RECURSE presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.toml)
 hdxbar_embed(hdxbar_sim preset_files ${presets})
 
+file(GLOB page CONFIGURE_DEPENDS report/page/*)
+hdxbar_embed(hdxbar_sim page_files ${page})
+
+find_path(HDXBAR_VEGA vega-view.min.js PATH_SUFFIXES share/javascript/vega REQUIRED)
+set(vega canvas dataflow encode event-selector expression format functions hierarchy loader parser
+  runtime scale scenegraph selection statistics time transforms util view view-transforms)
+list(TRANSFORM vega REPLACE ".+" "${HDXBAR_VEGA}/vega-\\0.min.js")
+find_file(HDXBAR_VEGA_LICENCE copyright PATH_SUFFIXES share/doc/libjs-vega REQUIRED)
+hdxbar_embed(hdxbar_sim vega_files ${vega} ${HDXBAR_VEGA_LICENCE})
+
+pkg_check_modules(XxHash REQUIRED libxxhash>=0.8)  # Only its header is used.
+
 # A saved point of a sweep is used again only by a program from the same sources.
 set(sources "")
 foreach(layer hdc workloads models sim)

@@ -18,6 +18,7 @@ namespace {
 
 Contents read_user_files(const Request& request) {
   const DataOptions& options = request.options;
+  if (is_in_memory(options)) return *options.at_hand;
   const auto opener = [](const std::string& path) { return [&] { return open_source(path); }; };
   if (options.test.empty()) {
     Contents contents = read_source(open_source(options.train), request, options.train_labels);

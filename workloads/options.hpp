@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 
 namespace hdxbar {
@@ -29,9 +30,13 @@ struct SyntheticOptions {
   double noise = 1;
 };
 
+struct Contents;
+
 struct DataOptions {
   std::string set = "letter";  ///< A named set, which is used unless `train` names a file.
   std::string train;
+  /// Records that a caller holds. They are used while `train` is in_memory_name.
+  std::shared_ptr<const Contents> at_hand;
   std::string test;
   std::string train_labels;
   std::string test_labels;
@@ -53,5 +58,11 @@ struct DataOptions {
   bool afrikaans = false;
   SyntheticOptions synthetic;
 };
+
+inline constexpr const char* in_memory_name = "(in memory)";
+
+inline bool is_in_memory(const DataOptions& options) {
+  return options.at_hand && options.train == in_memory_name;
+}
 
 }  // namespace hdxbar

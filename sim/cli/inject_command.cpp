@@ -37,19 +37,18 @@ void inject(const Invocation& call) {
 }  // namespace
 
 Command inject_command() {
-  return {
-      "inject",
-      "[CONFIG...] [--set KEY=VALUE]... --injections N [--goal FACTOR] [--replay I] [--json] "
-      "[--out DIR]",
-      "Strike a chip with upsets, and give its failure rate and a hardening plan",
-      {set_option,
-       {"injections", "N", "Upsets to inject, one in each query"},
-       {"goal", "FACTOR",
-        "By which the plan should cut wrong answers; 100 by default, 1 for no plan"},
-       {"replay", "I", "Run only injection I of the N, at cycle level, and write its waveform"},
-       json_option,
-       {"out", "DIR", "Write the result, the settings and the log of injections into this folder"}},
-      inject};
+  return {"inject",
+          "[CONFIG...] [--set KEY=VALUE]... --injections N [--goal FACTOR] [--replay I] [--json] "
+          "[--out DIR]",
+          "Strike a chip with upsets, and give its failure rate and a hardening plan",
+          {set_option,
+           {"injections", "N", "Upsets to inject, one in each query"},
+           {"goal", "FACTOR",
+            "By which the plan should cut wrong answers; 100 by default, 1 for no plan"},
+           {"replay", "I", "Run only injection I of the N, at cycle level, and write its waveform"},
+           json_option,
+           {"out", "DIR", "Write the result, a report and the log of injections into this folder"}},
+          inject};
 }
 
 }  // namespace hdxbar

@@ -20,7 +20,7 @@ Command run_command() {
           {set_option,
            {"explain", "", "Find the accuracy that is lost to the mapping and to each effect"},
            json_option,
-           {"out", "DIR", "Write the result and the predictions into this folder"}},
+           {"out", "DIR", "Write the result, the predictions and a report into this folder"}},
           [](const Invocation& call) {
             const Result result = run_study(call.settings(), call.has("explain"), call.progress);
             if (call.has("out")) write_result(result, call.value("out"));

@@ -7,6 +7,7 @@
 
 #include "hdc/io/files.hpp"
 #include "sim/report/columns.hpp"
+#include "sim/report/page.hpp"
 #include "sim/report/text.hpp"
 
 namespace hdxbar {
@@ -117,7 +118,7 @@ void write_result(const DesignSearch& search, const std::filesystem::path& folde
   write_file(folder / "best.toml", to_toml(search.best.settings, true));
   write_file(folder / "trials.csv", trials_csv(search.trials));
   write_file(folder / "front.csv", trials_csv(front_of(search)));
-  write_file(folder / "result.json", json_text(to_json(search)));
+  write_report("search", to_json(search), search.best, folder);
 }
 
 }  // namespace hdxbar

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <boost/json/value.hpp>
+
 #include "hdc/io/csv.hpp"
 #include "hdc/io/files.hpp"
-#include "sim/report/json.hpp"
+#include "sim/report/page.hpp"
 
 namespace hdxbar {
 namespace {
@@ -26,7 +28,7 @@ std::string predictions_csv(const Result& result) {
 
 void write_result(const Result& result, const std::filesystem::path& folder) {
   write_file(folder / "predictions.csv", predictions_csv(result));
-  write_file(folder / "result.json", json_text(result));
+  write_report("run", to_json(result), result, folder);
 }
 
 }  // namespace hdxbar

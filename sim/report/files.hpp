@@ -7,7 +7,7 @@
 
 namespace hdxbar {
 
-/// Writes predictions.csv and then result.json, each whole or not at all.
+/// Writes predictions.csv, report.html and then result.json, each whole or not at all.
 void write_result(const Result& result, const std::filesystem::path& folder);
 
 }  // namespace hdxbar

@@ -6,6 +6,7 @@
 
 #include "hdc/io/csv.hpp"
 #include "hdc/io/files.hpp"
+#include "sim/report/page.hpp"
 #include "sim/report/text.hpp"
 
 namespace hdxbar {
@@ -218,7 +219,7 @@ json::value to_json(const Replay& replay) {
 void write_result(const Reliability& study, const std::filesystem::path& folder) {
   write_file(folder / "injections.csv", injections_csv(study));
   write_file(folder / "settings.toml", to_toml(study.result.settings, true));
-  write_file(folder / "result.json", json_text(to_json(study)));
+  write_report("inject", to_json(study), study.result, folder);
 }
 
 }  // namespace hdxbar

@@ -15,7 +15,7 @@ boost::json::value to_json(const Reliability& study);
 std::string screen_text(const Replay& replay, const std::string& vcd);
 boost::json::value to_json(const Replay& replay);
 
-/// Writes injections.csv, settings.toml and then result.json.
+/// Writes injections.csv, settings.toml, report.html and then result.json.
 void write_result(const Reliability& study, const std::filesystem::path& folder);
 
 }  // namespace hdxbar

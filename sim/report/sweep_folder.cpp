@@ -79,6 +79,7 @@ std::optional<SweepTable> SweepFolder::finish() const {
   Settings settings = sweep_.base();
   settings.study.over = axes_text(sweep_.axes());
   write_file(folder_ / "settings.toml", to_toml(settings, true));
+  write_file(folder_ / "report.html", page_text(table, settings));
   write_file(folder_ / "results.csv", csv_text(table));
   return table;
 }

@@ -6,7 +6,7 @@
 #include <boost/json.hpp>
 
 #include "sim/report/columns.hpp"
-#include "sim/report/json.hpp"
+#include "sim/report/page.hpp"
 #include "sim/report/text.hpp"
 
 namespace hdxbar {
@@ -72,17 +72,38 @@ std::vector<std::string> gather_notes(std::span<const SavedPoint> points) {
   return notes;
 }
 
+std::string exact_text(const SettingValue& value) {
+  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
+std::string label_at(const Axis& axis, std::size_t place) {
+  const auto* real = std::get_if<double>(&axis.values[place]);
+  return real != nullptr ? format_quantity(*real, axis.unit) : exact_text(axis.values[place]);
+}
+
+json::value axis_json(const Axis& axis) {
+  json::array labels;
+  json::array numbers;
+  for (std::size_t place = 0; place < axis.values.size(); ++place) {
+    const std::string label = label_at(axis, place);
+    // Values that round alike must still be told apart.
+    const bool taken = std::ranges::count(labels, json::value(label)) > 0;
+    labels.emplace_back(taken ? axis.texts[place] + ' ' : label);
+    if (const auto number = number_in(axis.values[place])) numbers.emplace_back(*number);
+  }
+  json::object object{{"key", axis.key}, {"labels", std::move(labels)}};
+  if (!numbers.empty()) object["numbers"] = std::move(numbers);
+  return object;
+}
+
 std::vector<std::string> screen_row(const SweepTable& table, std::size_t point) {
   const auto number = [&](std::string_view column) {
     const auto place = std::ranges::find(table.columns, column) - table.columns.begin();
     return parse_quantity(table.rows[point][place], Unit::none).value_or(0);
   };
   std::vector<std::string> cells;
-  const std::vector<std::size_t> places = places_of(table.axes, point);
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const auto* real = std::get_if<double>(&table.axes[i].values[places[i]]);
-    cells.push_back(real != nullptr ? format_quantity(*real, table.axes[i].unit)
-                                    : table.rows[point][i]);
+  for (const std::size_t place : places_of(table.axes, point)) {
+    cells.push_back(label_at(table.axes[cells.size()], place));
   }
   cells.insert(
       cells.end(),
@@ -132,8 +153,7 @@ SweepTable tabulate(std::span<const Axis> axes, std::span<const SavedPoint> poin
   for (std::size_t point = 0; point < points.size(); ++point) {
     std::vector<std::string>& row = table.rows.emplace_back();
     for (const std::size_t place : places_of(axes, point)) {
-      row.push_back(std::visit([](const auto& value) { return fmt::format("{}", value); },
-                               axes[row.size()].values[place]));
+      row.push_back(exact_text(axes[row.size()].values[place]));
     }
     for (const auto& [name, text] : points[point].cells) {
       const std::size_t column = std::ranges::find(table.columns, name) - table.columns.begin();
@@ -164,6 +184,28 @@ std::string screen_text(const SweepTable& table) {
   const std::size_t hidden = table.rows.size() + 1 - rows.size();
   return columns_text(rows) + (hidden > 0 ? fmt::format("and {} more points\n", hidden) : "") +
          notes_text(table.notes);
+}
+
+std::string page_text(const SweepTable& table, const Settings& settings) {
+  json::value common = to_json(settings);
+  json::array axes;
+  for (const Axis& axis : table.axes) {
+    axes.push_back(axis_json(axis));
+    common.as_object()[axis.key] = "(swept)";
+  }
+  json::array places;
+  for (std::size_t point = 0; point < table.rows.size(); ++point) {
+    places.push_back(json::value_from(places_of(table.axes, point)));
+  }
+  json::object content = json_header();
+  content.insert({{"axes", std::move(axes)},
+                  {"places", std::move(places)},
+                  {"columns", json::value_from(table.columns)},
+                  {"rows", json::value_from(table.rows)},
+                  {"notes", json::value_from(table.notes)},
+                  {"config", to_toml(settings, true)},
+                  {"settings", std::move(common)}});
+  return page_text("sweep", content);
 }
 
 }  // namespace hdxbar

@@ -37,5 +37,7 @@ SweepTable tabulate(std::span<const Axis> axes, std::span<const SavedPoint> poin
 
 std::string csv_text(const SweepTable& table);
 std::string screen_text(const SweepTable& table);
+/// `settings` are those that the points have in common.
+std::string page_text(const SweepTable& table, const Settings& settings);
 
 }  // namespace hdxbar

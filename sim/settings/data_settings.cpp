@@ -63,6 +63,7 @@ void declare_file_settings(SettingTable& table, DataOptions& options) {
   declare_header(table, options.table.header);
   table.integer("data.skip", options.table.skip, {0, 1'000'000},
                 "Lines to pass over at the top of a table");
+  table.act_if("data.", !is_in_memory(options), "the samples are given in memory");
   table.choice("data.spelling", options.spelling, {"auto", "exact", "loose"},
                "Whether labels that differ only in letter case are one; auto joins them, but asks "
                "about those of one or two characters");

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "hdc/error.hpp"
 #include "workloads/text.hpp"
@@ -33,12 +32,6 @@ std::vector<std::string_view> items_of(std::string_view text) {
 }
 
 bool is_enclosed(std::string_view item) { return item.find_first_of("'\"{") == 0; }
-
-std::optional<double> number_in(const SettingValue& value) {
-  if (const auto* whole = std::get_if<std::uint64_t>(&value)) return static_cast<double>(*whole);
-  if (const auto* real = std::get_if<double>(&value)) return *real;
-  return std::nullopt;
-}
 
 void add_value(Axis& axis, const SettingTable& table, std::string_view text) {
   table.assign(axis.key, text);
@@ -114,6 +107,12 @@ void add_axes(std::vector<Axis>& axes, const SettingTable& table, std::string_vi
 }
 
 }  // namespace
+
+std::optional<double> number_in(const SettingValue& value) {
+  if (const auto* whole = std::get_if<std::uint64_t>(&value)) return static_cast<double>(*whole);
+  if (const auto* real = std::get_if<double>(&value)) return *real;
+  return std::nullopt;
+}
 
 std::vector<Axis> axes_of(const Settings& settings, std::span<const std::string> over) {
   Settings scratch = settings;

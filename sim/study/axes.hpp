@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,6 +19,9 @@ struct Axis {
   std::vector<std::string> texts;    ///< As they are assigned.
   std::vector<SettingValue> values;  ///< What the setting makes of each. No two are equal.
 };
+
+/// Nothing for a flag or a text.
+std::optional<double> number_in(const SettingValue& value);
 
 /// The axes of sweep.over, less those whose key was assigned, and then those of `over`, which
 /// replace any on the same key. An axis is KEY=ITEM,ITEM,... and an item is a value, or for a

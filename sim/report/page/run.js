@@ -1,0 +1,150 @@
+// The page of one run, whose sections the pages of the studies share.
+
+function describeRun({ data, reference, hardware, settings }) {
+  return `${data.classes} classes, ${data.queries} test queries. ${reference.encoder} encoder, ` +
+    `D = ${reference.dimensions}. ${hardware.accuracy.chips.length} chip(s) at the age of ` +
+    `${quantity(settings["device.age"], "s")}.`;
+}
+
+// Joins `[whole number, count]` pairs into at most 40 bins, with x in multiples of `step`.
+function binned(pairs, step) {
+  const values = pairs.map(([value]) => value);
+  const first = least(values);
+  const width = Math.ceil((greatest(values) - first + 1) / 40);
+  const total = sum(pairs.map(([, count]) => count));
+  const bins = [];
+  for (const [value, count] of pairs) {
+    const index = Math.floor((value - first) / width);
+    const start = first + index * width - 0.5;
+    bins[index] ??= { x: start * step, x2: (start + width) * step, y: 0, series: "" };
+    bins[index].y += 100 * count / total;
+  }
+  return bins.filter(Boolean);
+}
+
+function addChipsChart(section, { data, reference, hardware }) {
+  const chips = hardware.accuracy.chips;
+  const bins = binned(chips.map((share) => [Math.round(share * data.queries), 1]), 100 / data.queries);
+  addChart(section, "Accuracy of the chips",
+    `The dashed line is the software. ${percent(hardware.yield.mean, 1)} of the chips reach ` +
+    `${percent(hardware.yield.least_accuracy)} (95% interval: ` +
+    `${span(hardware.yield, (share) => percent(share, 1))}).`,
+    withRule(histogram(bins, { title: "Accuracy (%)" }, { title: "Share of the chips (%)" }),
+      "x", 100 * reference.accuracy));
+}
+
+function addLossChart(section, { mapping, effects }) {
+  const losses = [["mapping", mapping], ...Object.entries(effects).map(([name, { alone }]) => [name, alone])];
+  addChart(section, "Loss by cause", "Each effect alone, with its 95% interval. A negative loss is a gain.",
+    barChart(losses.map(([name, { mean, low, high }]) => (
+      { name, value: 100 * mean, low: 100 * low, high: 100 * high, text: (100 * mean).toFixed(2) })),
+    "Points of accuracy lost"));
+}
+
+function addConfusionChart(section, { classes, confusions }) {
+  const most = 28;
+  const nameOf = (label) => classes[label] ?? "(no answer)";
+  const totals = new Map();
+  const errors = confusions.filter(([label, answer]) => label !== answer);
+  for (const [label, , count] of confusions) totals.set(label, (totals.get(label) ?? 0) + count);
+  if (errors.length === 0) return;
+  const shown = new Set(classes.length <= most ? classes.keys() : []);
+  for (const [label, answer] of errors.sort((first, second) => second[2] - first[2])) {
+    if (new Set([...shown, label, answer]).size <= most + 1) shown.add(label).add(answer);
+  }
+  const labels = [...shown].sort((first, second) => first - second);
+  const cells = errors.filter(([label, answer]) => shown.has(label) && shown.has(answer))
+    .map(([label, answer, count]) => ({
+      row: labels.indexOf(label), column: labels.indexOf(answer), share: 100 * count / totals.get(label),
+      tip: `${nameOf(label)} taken for ${nameOf(answer)}: ${percent(count / totals.get(label), 1)}`,
+    }));
+  addChart(section, "Confusions",
+    `Wrong answers of all chips${classes.length > most ? ", for the most confused classes" : ""}.`,
+    matrixChart(cells, labels.map(nameOf), ["True class", "Answer", "% of class"]));
+}
+
+function addTreeChart(section, { reference }, { classes, nodes }) {
+  if (nodes.length < 2) return;
+  // Nodes open from the root down for as long as the leaves fit.
+  const tree = [{ id: 0, node: 0 }];
+  let leaves = 1;
+  for (const entry of tree) {
+    const branches = nodes[entry.node];
+    const opens = branches && (entry.id === 0 || leaves + branches.length <= 60);
+    entry.name = opens ? "" : branches ? `(${branches.length} more branches)` : classes[entry.label];
+    if (!opens) continue;
+    leaves += branches.length - 1;
+    for (const branch of branches) tree.push({ ...branch, id: tree.length, parent: entry.id });
+  }
+  addChart(section, "Cascade",
+    `A query meets ${digits(reference.comparisons_per_query)} of the ${reference.stored_vectors} ` +
+    "stored vectors, on average.",
+    treeChart(tree.map(({ id, parent, name }) => ({ id: `n${id}`, parent: id ? `n${parent}` : null, name }))));
+}
+
+function addBillChart(section, title, bill, symbol) {
+  const unit = unitFor(bill.total, symbol);
+  const parts = Object.entries(bill.parts).sort((first, second) => second[1] - first[1]);
+  if (parts.length > 11) parts.push(["the rest", sum(parts.splice(10).map(([, value]) => value))]);
+  if (!(bill.total > 0)) return;
+  addChart(section, title,
+    `${quantity(bill.total, symbol)} in all, of which ${percent(bill.unverified_share, 0)} rests on ` +
+    "recalled or assumed prices.",
+    barChart(parts.map(([name, value]) => (
+      { name: spaced(name), value: value / unit.size, text: percent(value / bill.total, 1) })), unit.name));
+}
+
+function addLatencyChart(section, { latency_s: latency }, details) {
+  const unit = unitFor(latency.mean, "s");
+  addChart(section, "Latency",
+    `The dashed line is the mean. 99% of the queries take at most ${quantity(latency.p99, "s")}.`,
+    withRule(histogram(binned(details.latency_cycles, details.clock_s / unit.size),
+      { title: `From input to answer (${unit.name})` }, { title: "Share of the queries (%)" }),
+    "x", latency.mean / unit.size));
+}
+
+function addConductanceChart(section, { bin_s: width, age_s: age, devices, levels }) {
+  const unit = unitFor(levels.at(-1).target_s, "S");
+  const bins = levels.flatMap(({ target_s: target, counts }) => {
+    const peak = greatest(counts);
+    return counts.map((count, bin) => ({ x: bin * width / unit.size, x2: (bin + 1) * width / unit.size,
+                                         y: count / peak, series: quantity(target, "S") }));
+  });
+  addChart(section, "Conductances",
+    `${devices} devices for each target, read once at the age of ${quantity(age, "s")}.`,
+    histogram(bins, { title: `Conductance (${unit.name})`, zero: true },
+      { title: "Devices, relative to the peak" }, "Target"));
+}
+
+function addRunSections(result, details, whose = "") {
+  const { hardware } = result;
+  const accuracy = addSection(`Accuracy${whose}`);
+  addChipsChart(accuracy, result);
+  if (result.explanation) addLossChart(accuracy, result.explanation);
+  addConductanceChart(accuracy, details.conductances);
+  addConfusionChart(accuracy, details);
+  addTreeChart(accuracy, result, details);
+  const costs = addSection(`Costs${whose}`);
+  addBillChart(costs, "Energy of a query", hardware.energy_j, "J");
+  addBillChart(costs, "Area", hardware.area_breakdown_m2, "m²");
+  addLatencyChart(costs, hardware, details);
+  addTable("The energy of a query, line by line",
+    ["Component", "Item", "Count", "Unit price (SI)", "Energy", "Provenance", "Source"],
+    hardware.energy_j.lines.map((line) => [spaced(line.component), spaced(line.item), digits(line.count),
+      digits(line.unit_price), quantity(line.amount, "J"), line.provenance, line.source]));
+}
+
+function runPage({ result, details }) {
+  const { reference, hardware, cmos } = result;
+  addHeading(result.data.name, describeRun(result), result.notes);
+  addFigures([
+    ["Software", percent(reference.accuracy), `${percent(hardware.agreement, 1)} of chip answers agree`],
+    ["Hardware", percent(hardware.accuracy.mean),
+      `${span(hardware.accuracy, percent)} (95%, over ${hardware.accuracy.interval_over})`],
+    ["Energy of a query", quantity(hardware.energy_j.total, "J"), `All-CMOS: ${quantity(cmos.energy_j.total, "J")}`],
+    ["Mean latency", quantity(hardware.latency_s.mean, "s"), `All-CMOS: ${quantity(cmos.latency_s, "s")}`],
+    ["Area", quantity(hardware.area_m2, "m²"), `All-CMOS: ${quantity(cmos.area_m2, "m²")}`],
+  ]);
+  addRunSections(result, details);
+  addSettings(details.config, result.settings, result.hdxbar_version);
+}

@@ -1,0 +1,154 @@
+// The pages of a sweep, a search and an injection campaign, and the start of the script.
+
+const sweptFigures = [
+  { column: "hardware.energy_j.total", title: "Energy of a query", symbol: "J" },
+  { column: "hardware.latency_s.mean", title: "Mean latency", symbol: "s" },
+  { column: "hardware.area_m2", title: "Area", symbol: "m²" },
+  { column: "hardware.comparisons_per_query", title: "Comparisons in a query" },
+];
+
+const isWide = (values) => greatest(values) >= 30 * least(values.filter((value) => value > 0));
+
+// `view` names the axis along x, the axis of the colours, and a place on each of the others.
+function drawSweep(section, { axes, columns, rows, places }, view) {
+  const along = axes[view.along];
+  const xs = along.numbers ?? along.labels.map((_, index) => index);
+  const x = { title: along.key, log: Boolean(along.numbers) && xs.length > 2 && isWide(xs),
+              ticks: xs.map((value, index) => [value, along.labels[index]]).sort((a, b) => a[0] - b[0]) };
+  const legend = axes[view.colour]?.key;
+  const points = places.flatMap((own, point) =>
+    own.every((at, axis) => axis === view.along || axis === view.colour || at === view.places[axis])
+      ? [{ x: xs[own[view.along]], series: axes[view.colour]?.labels[own[view.colour]] ?? "",
+           value: (column) => Number(rows[point][columns.indexOf(column)]) }]
+      : []);
+  const shares = (name, more) => points.map(({ value, ...point }) => ({
+    ...point, y: 100 * value(`${name}.mean`), low: 100 * value(`${name}.low`),
+    high: 100 * value(`${name}.high`), tip: percent(value(`${name}.mean`)), ...more?.(value) }));
+
+  section.replaceChildren();
+  addChart(section, "Accuracy", "Bands are 95% intervals of the chips' mean. Dashed lines are the software.",
+    { ...lineChart(shares("hardware.accuracy", (value) => ({ reference: 100 * value("reference.accuracy") })),
+      x, { title: "Accuracy (%)" }, legend), width: 1020, height: 300 }, "wide");
+  for (const { column, title, symbol } of sweptFigures) {
+    const values = points.map(({ value }) => value(column));
+    if (greatest(values) === least(values)) continue;
+    const unit = symbol ? unitFor(greatest(values), symbol) : { size: 1, name: "Stored vectors" };
+    const log = least(values) > 0 && isWide(values);
+    addChart(section, title, "", lineChart(points.map(({ x: at, series }, index) => (
+      { x: at, series, y: values[index] / unit.size, tip: digits(values[index] / unit.size) })),
+    x, { title: unit.name, log, zero: !log }, legend));
+  }
+  addChart(section, "Yield", "Chips that are good enough by the yield settings, with exact 95% intervals.",
+    lineChart(shares("hardware.yield"), x, { title: "Share of the chips (%)", zero: true }, legend));
+}
+
+function sweepPage(sweep) {
+  const { axes } = sweep;
+  addHeading(`Sweep of ${sweep.settings["data.train"] || sweep.settings["data.set"]}`,
+    `${sweep.rows.length} points over ${axes.map((axis) => axis.key).join(", ")}.`, sweep.notes);
+  const controls = add(main, "div");
+  const section = addSection();
+  const along = Math.max(0, axes.findIndex((axis) => axis.numbers));
+  const view = { along, colour: axes.findIndex((_, axis) => axis !== along), places: axes.map(() => 0) };
+  const update = (change) => (index) => {
+    change(index);
+    if (view.colour === view.along) view.colour = axes.findIndex((_, axis) => axis !== view.along);
+    controls.replaceChildren();
+    const keys = axes.map((axis) => axis.key);
+    if (axes.length > 1) addChoice(controls, "Along x", keys, view.along, update((axis) => { view.along = axis; }));
+    if (axes.length > 2) addChoice(controls, "Colours", keys, view.colour, update((axis) => { view.colour = axis; }));
+    axes.forEach(({ key, labels }, axis) => {
+      if (axis === view.along || axis === view.colour) return;
+      addChoice(controls, key, labels, view.places[axis], update((at) => { view.places[axis] = at; }));
+    });
+    drawSweep(section, sweep, view);
+  };
+  update(() => {})();
+  addSettings(sweep.config, sweep.settings, sweep.hdxbar_version);
+}
+
+function searchPage({ result: search, details }) {
+  const { baseline, best, trials, winner, objective } = search;
+  const [key, symbol] = { energy: ["energy_j", "J"], latency: ["latency_s", "s"], area: ["area_m2", "m²"] }[objective];
+  const points = (loss) => (100 * loss).toFixed(2);
+  const compared = (name, format) => [name, format(best.hardware), `Baseline: ${format(baseline.hardware)}`];
+  addHeading(`Design search on ${best.data.name}`,
+    `${trials.length} designs, for the least ${objective} within a loss of ` +
+    `${digits(100 * search.max_loss)} point(s). The figures below are from the test data.`, search.notes);
+  addFigures([
+    [`Gain in ${objective}`, `${digits(search.gain)} times`, "Against the baseline"],
+    ["Accuracy lost", `${points(search.test_loss.mean)} points`, `${span(search.test_loss, points)} (95%)`],
+    compared("Accuracy", (chips) => percent(chips.accuracy.mean)),
+    compared("Energy of a query", (chips) => quantity(chips.energy_j.total, "J")),
+    compared("Mean latency", (chips) => quantity(chips.latency_s.mean, "s")),
+    compared("Area", (chips) => quantity(chips.area_m2, "m²")),
+  ]);
+
+  const unit = unitFor(trials[0][key], symbol);
+  const floor = trials[0].accuracy - search.max_loss;
+  const near = trials.filter((trial) => trial.accuracy >= floor - Math.max(0.04, 2 * search.max_loss));
+  const dots = (series, size, some) => some.map((trial) => ({
+    x: trial[key] / unit.size, y: 100 * trial.accuracy, series, size,
+    tip: Object.entries(trial.design).map((entry) => entry.join(" = ")).join("\n") }));
+  addChart(addSection(), "Pareto front",
+    "One chip of each design, on a part of the training data. The dashed line is the allowed loss; the " +
+    `best design is the cheapest that also held on the other parts. ${trials.length - near.length} ` +
+    "designs lie below the chart.",
+    { ...withRule(scatterChart([...dots("Tried", 24, near.filter((trial) => !trial.on_front)),
+      ...dots("Front", 50, near.filter((trial) => trial.on_front)),
+      ...dots("Baseline", 150, [trials[0]]), ...dots("Best", 150, [winner])],
+    { title: `${objective[0].toUpperCase()}${objective.slice(1)} (${unit.name})`, log: true },
+    { title: "Validation accuracy (%)" }, ["#c3c9d2", palette[0], palette[6], palette[1]]), "y", 100 * floor),
+    width: 1020, height: 320 }, "wide");
+  addTable("The two designs", ["Setting", "Baseline", "Best"],
+    Object.entries(winner.design).map(([name, value]) => [name, trials[0].design[name], value]), true);
+  addRunSections(best, details, " of the best design");
+  addSettings(details.config, best.settings, search.hdxbar_version);
+}
+
+function injectPage({ result: study, details }) {
+  const { wrong_answer: wrong, hardening } = study;
+  // Where nothing was seen, only the upper end of the interval says anything.
+  const bound = ({ mean, high }) => digits(mean > 0 ? mean : high);
+  const estimate = (interval) => `${interval.mean > 0 ? "" : "below "}${bound(interval)}`;
+  addHeading(`Upsets on ${study.data.name}`,
+    `${study.injections} injections into ${study.bits} bits of the first chip. In service a bit meets ` +
+    `${digits(study.upsets_per_bit_s * 86400)} upsets a day.`, study.notes);
+  addFigures([
+    ["Wrong answers per upset", estimate(wrong.per_upset), `${span(wrong.per_upset, digits)} (95%)`],
+    ["First wrong answer", `up to ${bound(wrong.fit_at_most)} FIT`, `At least ${digits(wrong.fit_at_most.low)}`],
+    ["No answer per upset", estimate(study.no_answer.per_upset), `${span(study.no_answer.per_upset, digits)} (95%)`],
+  ]);
+  const section = addSection("What needs hardening");
+  const bars = (rate, factor) => study.ranking.map((name) => {
+    const { mean, low, high } = study.targets[name].wrong_answer[rate];
+    const [value, from, to] = [mean, low, high].map((number) => factor * number);
+    return { name: name + (study.targets[name].lasting ? "*" : ""), value, low: from, high: to,
+             text: estimate({ mean: value, high: to }) };
+  });
+  addChart(section, "Failure rate by target",
+    "With 95% intervals. * marks state that outlasts a query, whose rate is an upper bound.",
+    barChart(bars("fit_at_most", 1), "FIT (failures in 10⁹ hours)"));
+  addChart(section, "Harm of one upset", "The chance that it changes the answer of the query that it falls in.",
+    barChart(bars("per_upset", 100), "Wrong answers (%)"));
+  if (study.mission.length > 0) {
+    addChart(section, "Accuracy over the mission", "As upsets pile up, with the 95% interval.",
+      lineChart(study.mission.map(({ time_s: x, upsets, accuracy: { mean, low, high } }) => (
+        { x, y: 100 * mean, low: 100 * low, high: 100 * high, series: "", tip: `${digits(upsets)} upsets` })),
+      { title: "Time in service", log: true, ticks: study.mission.map(({ time_s: x }) => [x, quantity(x, "s")]) },
+      { title: "Accuracy (%)" }));
+  }
+  if (hardening.plans.length > 0) {
+    addTable(`Plans for ${hardening.goal} times fewer wrong answers`,
+      ["Settings", "Reaches the goal", "FIT, at most", "Added energy", "Added area", "Added latency"],
+      hardening.plans.map((plan) => [
+        Object.entries(plan.settings).map((entry) => entry.join(" = ").replaceAll(",", ", ")).join("; "),
+        plan.reaches_goal ? "yes" : "no", bound(plan.wrong_answer.fit_at_most),
+        ...[plan.energy_ratio, plan.area_ratio, plan.latency_ratio].map((ratio) => percent(ratio - 1))]), true);
+  }
+  addSettings(details.config, study.settings, study.hdxbar_version);
+}
+
+const pages = { run: runPage, sweep: sweepPage, search: searchPage, inject: injectPage };
+pages[document.body.dataset.kind](JSON.parse(document.getElementById("content").textContent));
+Promise.all(drawings).then(() => { document.body.dataset.drawn = drawings.length; });
