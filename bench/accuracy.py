@@ -125,7 +125,7 @@ def read_table(name: str) -> tuple[Any, Any, Any]:
 
 
 def mlp(bench: Bench) -> Iterator[Row]:
-    from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
+    from sklearn.neural_network import MLPClassifier
 
     def accuracy(name: str) -> str:
         features, labels, test = read_table(name)

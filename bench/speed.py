@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import peers
 import torch
-from program import hdxbar
 from torch import Tensor
+
+import peers
+from program import hdxbar
 
 DATA = Path(os.environ.get("HDXBAR_DATA", "."))
 FLAT = "hdc.cascade=none"

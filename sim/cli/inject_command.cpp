@@ -8,8 +8,6 @@
 namespace hdxbar {
 namespace {
 
-constexpr std::size_t most_injections = 10'000'000;
-
 void replay(const Invocation& call, Settings settings, std::size_t injections) {
   const std::size_t index = call.integer("replay", {0, injections - 1});
   if (settings.run.vcd.empty()) {

@@ -10,6 +10,8 @@
 
 namespace hdxbar {
 
+inline constexpr std::size_t most_injections = 10'000'000;
+
 struct MissionPoint {
   double time_s = 0;
   double upsets = 0;  ///< That a chip carries, on average.

@@ -58,6 +58,7 @@ function numberAxis(name, values, axis) {
   const guide = { scale: name, orient: name === "x" ? "bottom" : "left", title: axis.title,
                   grid: true, tickCount: 6, labelOverlap: "greedy", labelSeparation: 6 };
   if (axis.ticks) {
+    guide.tickCount = axis.ticks.length;
     guide.values = axis.ticks.map(([value]) => value);
     scales.push({ name: `${name}Labels`, type: "ordinal", domain: guide.values,
                   range: axis.ticks.map(([, label]) => label) });
@@ -80,7 +81,7 @@ function plot(points, x, y, { legend, marks, colours = palette }) {
              { name: "colour", type: "ordinal", domain: series, range: colours }],
     axes: axes.map((axis) => axis.guide),
     legends: series.length < 2 ? [] : [{ fill: "colour", title: legend, orient: "bottom",
-                                         direction: "horizontal", columns: 4 }],
+                                         direction: "horizontal", columns: 5 }],
     marks: [{ type: "group", from: { facet: { name: "own", data: "points", groupby: "series" } },
               marks }],
   };
@@ -127,10 +128,13 @@ function withRule(spec, scale, value) {
 }
 
 // `bars` have a name, a value and its text, and perhaps an interval from low to high.
-function barChart(bars, title) {
+function barChart(bars, title, log = false) {
   const rows = bars.map((bar) => ({ ...bar, end: Math.max(0, bar.high ?? bar.value) }));
   const ends = rows.flatMap((bar) => [bar.low ?? bar.value, bar.end]);
-  const { scales, guide } = numberAxis("x", ends, { title, zero: true });
+  const decades = Array.from({ length: 41 }, (_, index) => 10 ** (index - 20))
+    .filter((value) => value >= least(ends.filter((end) => end > 0)) && value <= greatest(ends));
+  const { scales, guide } = numberAxis("x", [0, ...ends], { title, zero: true,
+    ...(log && decades.length > 2 && { log, ticks: decades.map((value) => [value, digits(value)]) }) });
   const middle = { ...field("y", "name"), band: 0.5 };
   return {
     width: 270, height: 22 * bars.length,
@@ -138,7 +142,7 @@ function barChart(bars, title) {
            { name: "intervals", values: rows.filter((bar) => bar.high !== undefined) }],
     scales: [...scales, { name: "y", type: "band", range: "height", padding: 0.25,
                           domain: rows.map((bar) => bar.name) }],
-    axes: [{ ...guide, tickCount: 4 }, { scale: "y", orient: "left", ticks: false, labelPadding: 6 }],
+    axes: [guide, { scale: "y", orient: "left", ticks: false, labelPadding: 6 }],
     marks: [
       mark("rect", "bars", { x: { scale: "x", value: 0 }, x2: field("x", "value"), y: field("y", "name"),
                              height: { scale: "y", band: 1 }, fill: { value: palette[5] } }),
@@ -154,7 +158,7 @@ function matrixChart(cells, names, [rowTitle, columnTitle, shareTitle]) {
   const places = names.map((_, index) => index);
   const text = field("names", "value");
   const side = Math.max(180, Math.min(420, 15 * names.length));
-  const turned = names.some((name) => name.length > 2);
+  const turned = names.some((name) => name.length > 1);
   return {
     width: side, height: side,
     data: [{ name: "cells", values: cells }],

@@ -9,7 +9,14 @@ function add(parent, tag, text = "", className = "") {
   return element;
 }
 
-const digits = (value) => String(Number(value.toPrecision(3)));
+function digits(value) {
+  const rounded = Number(value.toPrecision(3));
+  const plain = rounded === 0 || (Math.abs(rounded) >= 1e-3 && Math.abs(rounded) < 1e5);
+  return plain ? String(rounded) : rounded.toExponential().replace("+", "");
+}
+
+const counted = (count, noun) => `${count} ${noun}${Number(count) === 1 ? "" : "s"}`;
+const inPoints = (share) => (100 * share).toFixed(2).replace("-0.00", "0.00");
 const percent = (share, places = 2) => `${(100 * share).toFixed(places)}%`;
 const span = (interval, format) => `${format(interval.low)} to ${format(interval.high)}`;
 const spaced = (name) => name.replaceAll("_", " ");

@@ -1,8 +1,8 @@
 // The page of one run, whose sections the pages of the studies share.
 
 function describeRun({ data, reference, hardware, settings }) {
-  return `${data.classes} classes, ${data.queries} test queries. ${reference.encoder} encoder, ` +
-    `D = ${reference.dimensions}. ${hardware.accuracy.chips.length} chip(s) at the age of ` +
+  return `${data.classes} classes, ${data.queries} test queries; ${reference.encoder} encoder, ` +
+    `D = ${reference.dimensions}; ${counted(hardware.accuracy.chips.length, "chip")} at the age of ` +
     `${quantity(settings["device.age"], "s")}.`;
 }
 
@@ -37,7 +37,7 @@ function addLossChart(section, { mapping, effects }) {
   const losses = [["mapping", mapping], ...Object.entries(effects).map(([name, { alone }]) => [name, alone])];
   addChart(section, "Loss by cause", "Each effect alone, with its 95% interval. A negative loss is a gain.",
     barChart(losses.map(([name, { mean, low, high }]) => (
-      { name, value: 100 * mean, low: 100 * low, high: 100 * high, text: (100 * mean).toFixed(2) })),
+      { name, value: 100 * mean, low: 100 * low, high: 100 * high, text: inPoints(mean) })),
     "Points of accuracy lost"));
 }
 

@@ -70,14 +70,13 @@ function sweepPage(sweep) {
 function searchPage({ result: search, details }) {
   const { baseline, best, trials, winner, objective } = search;
   const [key, symbol] = { energy: ["energy_j", "J"], latency: ["latency_s", "s"], area: ["area_m2", "m²"] }[objective];
-  const points = (loss) => (100 * loss).toFixed(2);
   const compared = (name, format) => [name, format(best.hardware), `Baseline: ${format(baseline.hardware)}`];
   addHeading(`Design search on ${best.data.name}`,
     `${trials.length} designs, for the least ${objective} within a loss of ` +
-    `${digits(100 * search.max_loss)} point(s). The figures below are from the test data.`, search.notes);
+    `${counted(digits(100 * search.max_loss), "point")}. The figures below are from the test data.`, search.notes);
   addFigures([
     [`Gain in ${objective}`, `${digits(search.gain)} times`, "Against the baseline"],
-    ["Accuracy lost", `${points(search.test_loss.mean)} points`, `${span(search.test_loss, points)} (95%)`],
+    ["Points lost", inPoints(search.test_loss.mean), `${span(search.test_loss, inPoints)} (95%)`],
     compared("Accuracy", (chips) => percent(chips.accuracy.mean)),
     compared("Energy of a query", (chips) => quantity(chips.energy_j.total, "J")),
     compared("Mean latency", (chips) => quantity(chips.latency_s.mean, "s")),
@@ -92,8 +91,7 @@ function searchPage({ result: search, details }) {
     tip: Object.entries(trial.design).map((entry) => entry.join(" = ")).join("\n") }));
   addChart(addSection(), "Pareto front",
     "One chip of each design, on a part of the training data. The dashed line is the allowed loss; the " +
-    `best design is the cheapest that also held on the other parts. ${trials.length - near.length} ` +
-    "designs lie below the chart.",
+    "best design is the cheapest that also held on the other parts. Far worse designs are left out.",
     { ...withRule(scatterChart([...dots("Tried", 24, near.filter((trial) => !trial.on_front)),
       ...dots("Front", 50, near.filter((trial) => trial.on_front)),
       ...dots("Baseline", 150, [trials[0]]), ...dots("Best", 150, [winner])],
@@ -128,7 +126,7 @@ function injectPage({ result: study, details }) {
   });
   addChart(section, "Failure rate by target",
     "With 95% intervals. * marks state that outlasts a query, whose rate is an upper bound.",
-    barChart(bars("fit_at_most", 1), "FIT (failures in 10⁹ hours)"));
+    barChart(bars("fit_at_most", 1), "FIT (failures in 10⁹ hours)", true));
   addChart(section, "Harm of one upset", "The chance that it changes the answer of the query that it falls in.",
     barChart(bars("per_upset", 100), "Wrong answers (%)"));
   if (study.mission.length > 0) {

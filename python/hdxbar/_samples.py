@@ -1,0 +1,92 @@
+"""Arrays, data frames and lists of texts, in the form that the C++ readers give to a file."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ._core import InputError
+
+
+@dataclass
+class Records:
+    source: str
+    numbers: NDArray[np.float32]
+    names: list[str] = field(default_factory=list)
+    words: dict[int, list[str]] = field(default_factory=dict)
+    texts: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+
+    def layout(self) -> tuple[bool, int, list[str], list[int]]:
+        """What must be the same in all samples for one model."""
+        return bool(self.texts), self.numbers.shape[1], self.names, list(self.words)
+
+
+def words_of(values: Any) -> list[str]:
+    """Each value as a label or a category: 1.0 is 1, and a missing one is empty."""
+
+    def word(value: object) -> str:
+        whole = isinstance(value, float) and value.is_integer()
+        return f"{value + 0:.0f}" if isinstance(value, float) and whole else str(value)
+
+    cells = np.asarray(values, dtype=object)
+    return ["" if gap else word(cell) for cell, gap in zip(cells, pd.isna(cells), strict=True)]
+
+
+def is_texts(samples: Any) -> bool:
+    listed = isinstance(samples, list | tuple) or getattr(samples, "ndim", 0) == 1
+    return listed and len(samples) > 0 and all(isinstance(sample, str) for sample in samples)
+
+
+def _from_frame(frame: pd.DataFrame, source: str) -> Records:
+    records = Records(source, np.zeros(frame.shape, np.float32))
+    if all(isinstance(name, str) for name in frame.columns):
+        records.names = list(frame.columns)
+    for place, (name, column) in enumerate(frame.items()):
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            records.words[place] = words_of(column)
+        elif pd.api.types.is_numeric_dtype(column):
+            records.numbers[:, place] = column.to_numpy(np.float32, na_value=np.nan)
+        elif pd.api.types.infer_dtype(column) == "string":
+            records.words[place] = words_of(column)
+        else:
+            raise InputError(
+                f"{source}: column {name!r} holds neither only numbers nor only strings; "
+                "convert it with pandas.to_numeric() or astype('category')"
+            )
+    return records
+
+
+def _from_array(samples: Any, source: str) -> Records:
+    try:
+        numbers = np.ascontiguousarray(samples, np.float32)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{source} is not a matrix of numbers: {error}") from error
+    if numbers.ndim != 2:
+        raise InputError(f"{source} has the shape {numbers.shape}; give a row for each sample")
+    return Records(source, numbers)
+
+
+def records_of(samples: Any, labels: Any, source: str) -> Records:
+    """`labels` has one for each sample, names a column of a data frame, or is None."""
+    if isinstance(labels, str):
+        if labels not in getattr(samples, "columns", ()):
+            raise InputError(f"{source} has no column {labels!r}")
+        samples, labels = samples.drop(columns=labels), samples[labels]
+    if isinstance(samples, pd.DataFrame):
+        records = _from_frame(samples, source)
+    elif is_texts(samples):
+        records = Records(source, np.zeros((0, 0), np.float32), texts=list(samples))
+    else:
+        records = _from_array(samples, source)
+    if not records.texts and records.numbers.size == 0:
+        raise InputError(f"{source} is empty")
+    if labels is not None:
+        if np.shape(labels) != (len(samples),):
+            raise InputError(
+                f"{source} has {len(samples)} samples, but labels of the shape {np.shape(labels)}"
+            )
+        records.labels = words_of(labels)
+    return records

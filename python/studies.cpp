@@ -1,0 +1,101 @@
+#include <boost/json/value.hpp>
+
+#include "hdc/error.hpp"
+#include "python/binding.hpp"
+#include "sim/report/design_search.hpp"
+#include "sim/report/files.hpp"
+#include "sim/report/reliability.hpp"
+#include "sim/report/sweep_folder.hpp"
+#include "sim/report/text.hpp"
+#include "sim/study/run.hpp"
+
+namespace hdxbar {
+namespace {
+
+using Points = std::vector<std::size_t>;
+
+template <class Outcome>
+py::class_<Outcome> bind_outcome(py::module_& module, const char* name) {
+  return py::class_<Outcome>(module, name)
+      .def("json", [](const Outcome& outcome) { return json_text(to_json(outcome)); })
+      .def("text", [](const Outcome& outcome) { return screen_text(outcome); })
+      .def("save", [](const Outcome& outcome, const std::filesystem::path& folder) {
+        write_result(outcome, folder);
+      });
+}
+
+void bind_sweep(py::module_& module) {
+  py::class_<Sweep>(module, "Sweep")
+      .def(py::init([](const Settings& settings, const std::vector<std::string>& over) {
+        return interruptibly([&](const Progress&) { return Sweep(settings, over); });
+      }))
+      .def("schedule", &Sweep::schedule)
+      .def("run", [](Sweep& sweep, const Points& points) {
+        return interruptibly([&](const Progress& progress) {
+          std::map<std::size_t, std::string> texts;
+          run_points(
+              sweep, points,
+              [&](std::size_t point, const std::string& text) { texts[point] = text; }, progress);
+          return texts;
+        });
+      });
+
+  py::class_<SweepTable>(module, "SweepTable")
+      .def_readonly("columns", &SweepTable::columns)
+      .def_readonly("rows", &SweepTable::rows)
+      .def_readonly("notes", &SweepTable::notes)
+      .def("axis_values", [](const SweepTable& table) {
+        std::vector<std::vector<SettingValue>> values;
+        values.reserve(table.axes.size());
+        for (const Axis& axis : table.axes) values.push_back(axis.values);
+        return values;
+      });
+
+  py::class_<SweepFolder>(module, "SweepFolder")
+      .def(py::init([](Sweep& sweep, const std::filesystem::path& folder) {
+             return interruptibly(
+                 [&](const Progress& progress) { return SweepFolder(sweep, folder, progress); });
+           }),
+           py::keep_alive<1, 2>())
+      .def("missing",
+           [](const SweepFolder& folder, const Points& points) { return folder.missing(points); })
+      .def("begin", &SweepFolder::begin)
+      .def("save", &SweepFolder::save)
+      .def("complete",
+           [](SweepFolder& folder, const Points& points) {
+             return interruptibly(
+                 [&](const Progress& progress) { return folder.complete(points, progress); });
+           })
+      .def("finish", [](const SweepFolder& folder) { return folder.finish().value(); });
+}
+
+}  // namespace
+
+void bind_studies(py::module_& module) {
+  bind_outcome<Result>(module, "Result").def("predictions", [](const Result& result) {
+    return std::tuple(result.data.classes, result.samples, result.labels, result.reference_labels,
+                      result.hardware->first_chip, result.hardware->chips_correct);
+  });
+  bind_outcome<DesignSearch>(module, "DesignSearch");
+  bind_outcome<Reliability>(module, "Reliability");
+
+  module.def("run", [](const Settings& settings, bool explain) {
+    return interruptibly(
+        [&](const Progress& progress) { return run_study(settings, explain, progress); });
+  });
+  module.def("search", [](const Settings& settings) {
+    return interruptibly(
+        [&](const Progress& progress) { return search_designs(settings, progress); });
+  });
+  module.def("inject", [](const Settings& settings, std::int64_t injections, double goal) {
+    require(injections >= 1 && std::cmp_less_equal(injections, most_injections),
+            "injections must be from 1 to " + std::to_string(most_injections));
+    require(goal >= 1, "goal must be at least 1");
+    return interruptibly([&](const Progress& progress) {
+      return inject_study(settings, injections, goal, progress);
+    });
+  });
+  bind_sweep(module);
+}
+
+}  // namespace hdxbar
