@@ -106,11 +106,12 @@ def isolet(bench: Bench) -> None:
     for encoder, chips in ((True, 10), (False, 100)):
         for noise in ("frozen", "per-read"):
             ours = bench.ours(
-                lambda host, chips=chips: host["chips_s"] / chips,  # type: ignore[misc]
+                lambda host: host["chips_s"],
                 *("run", "isolet", saved, "device.age=1d", f"run.chips={chips}"),
                 f"device.read_noise={noise}",
                 f"chip.encoder={'crossbar' if encoder else 'software'}",
             )
+            ours.seconds /= chips
             peer = bench.fastest(peers.aihwkit_chips(problem, encoder, noise == "per-read"), labels)
             report(f"A chip, {'encoder and ' * encoder}search in PCM, {noise} noise", ours, peer)
 
@@ -124,7 +125,8 @@ def isolet(bench: Bench) -> None:
     ours = bench.ours(
         lambda host: host["reference_query_s"] * len(test), "train", "isolet", saved, *scratch
     )
-    report("Software inference", ours, bench.fastest(peers.inference(problem), labels))
+    for name, job in peers.inference(problem).items():
+        report("Software inference", ours, bench.fastest({name: job}, labels))
     whole = bench.ours(lambda host: host["wall_s"], "run", "isolet")
     report("All of `hdxbar run isolet`, against training alone", whole, trainer)
 

@@ -68,6 +68,23 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
+void check_writable(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path wanted = fs::absolute(path, ignored);
+  fs::path existing = wanted;
+  while (!fs::exists(existing, ignored) && existing.has_relative_path())
+    existing = existing.parent_path();
+  const bool is_folder = fs::is_directory(existing, ignored);
+  if (is_folder == (existing == wanted)) {
+    throw InputError(fmt::format("cannot write {}: {} is {}a folder", path.string(),
+                                 existing.string(), is_folder ? "" : "not "));
+  }
+  if (access(existing.c_str(), W_OK) != 0) {
+    throw InputError(
+        fmt::format("cannot write {}: no permission for {}", path.string(), existing.string()));
+  }
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
   std::error_code ignored;  // Opening the file reports what is wrong with the path.
   const fs::file_status status = fs::status(path, ignored);

@@ -17,6 +17,9 @@ void check_size(std::size_t size, std::string_view name, std::size_t limit = mos
 /// Throws an InputError if the file cannot be read. A pipe will do.
 std::string read_file(const std::filesystem::path& path);
 
+/// Throws an InputError if write_file() could not even begin, so that a long job need not be lost.
+void check_writable(const std::filesystem::path& path);
+
 /// Leaves the file whole or as it was, whatever happens, and makes its folder if need be. A path
 /// that cannot be written is an InputError; a write that fails part-way is a std::system_error.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "hdc/error.hpp"
+#include "hdc/io/files.hpp"
 
 namespace hdxbar {
 
@@ -27,6 +28,10 @@ std::size_t Invocation::integer(const std::string& option, Bounds<std::size_t> b
   SettingTable table;
   table.assign(table.integer("--" + option, number, bounds, "").key, value(option));
   return number;
+}
+
+void Invocation::check_out_folder() const {
+  if (has("out")) check_writable(std::filesystem::path(value("out")) / "result.json");
 }
 
 Settings Invocation::settings() const {

@@ -30,6 +30,9 @@ struct Invocation {
   double quantity(const std::string& option, Unit unit, Bounds<double> bounds) const;
   std::size_t integer(const std::string& option, Bounds<std::size_t> bounds) const;
 
+  /// Throws an InputError if --out names a folder that cannot be written to.
+  void check_out_folder() const;
+
   /// From the operands, as configs, and from --set.
   Settings settings() const;
 };

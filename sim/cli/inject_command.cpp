@@ -20,6 +20,7 @@ void replay(const Invocation& call, Settings settings, std::size_t injections) {
 }
 
 void inject(const Invocation& call) {
+  call.check_out_folder();
   const Settings settings = call.settings();
   const std::size_t injections = call.integer("injections", {1, most_injections});
   if (call.has("replay")) {

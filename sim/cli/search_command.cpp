@@ -7,6 +7,7 @@ namespace hdxbar {
 namespace {
 
 void search(const Invocation& call) {
+  call.check_out_folder();
   Settings settings = call.settings();
   if (call.has("max-loss")) {
     settings.study.search.max_loss = call.quantity("max-loss", Unit::none, {0, 100}) / 100;

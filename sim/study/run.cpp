@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hdc/io/files.hpp"
 #include "hdc/model_file.hpp"
 #include "hdc/parallel.hpp"
 #include "models/array/cells.hpp"
@@ -131,6 +132,7 @@ Result run_subject(const Subject& subject, const Settings& settings, bool explai
 }
 
 Result run_study(const Settings& settings, bool explain, const Progress& progress) {
+  if (!settings.run.vcd.empty()) check_writable(settings.run.vcd);
   Result result;
   with_threads(settings.run.threads, [&] {
     Stopwatch watch;
@@ -142,6 +144,7 @@ Result run_study(const Settings& settings, bool explain, const Progress& progres
 
 Result train_study(const Settings& settings, const std::filesystem::path& model_file,
                    const Progress& progress) {
+  check_writable(model_file);
   Result result;
   with_threads(settings.run.threads, [&] {
     Stopwatch watch;

@@ -49,6 +49,8 @@ TEST(CommandLine, BadInputGivesStatusTwoAndOneMessageThatNamesTheCause) {
            {{"run", "--jsno"}, "did you mean --json?"},
            {{"rnu"}, "did you mean 'run'?"},
            {{"train"}, "--model is needed"},
+           {{"run", "--out", ragged, "--set", "data.train=none.csv"}, "ragged.csv is not a folder"},
+           {{"train", "--model", folder.path(), "--set", "data.train=none.csv"}, "is a folder"},
            {{"device", "--target", "25"}, "--target cannot be '25'; it takes 0 S to 25 uS"}}) {
     const Outcome outcome = command_line(arguments);
     EXPECT_EQ(outcome.status, 2) << cause;
