@@ -51,8 +51,8 @@ Records records_from(const py::handle& given) {
                   .names = given.attr("names").cast<Words>(),
                   .words = given.attr("words").cast<std::map<std::size_t, Words>>(),
                   .texts = given.attr("texts").cast<Words>(),
-                  .labels = given.attr("labels").cast<Words>(),
-                  .label_column = records.numbers.columns()};
+                  .labels = given.attr("labels").cast<Words>()};
+  records.label_column = records.numbers.columns();
   if (records.texts.empty()) check_shape(records.size(), records.numbers.columns(), records.source);
   require(std::ranges::none_of(records.numbers.values(), [](float x) { return std::isinf(x); }),
           records.source + " holds infinity, or a number too large for float32");

@@ -72,10 +72,6 @@ std::vector<std::string> gather_notes(std::span<const SavedPoint> points) {
   return notes;
 }
 
-std::string exact_text(const SettingValue& value) {
-  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
-}
-
 std::string label_at(const Axis& axis, std::size_t place) {
   const auto* real = std::get_if<double>(&axis.values[place]);
   return real != nullptr ? format_quantity(*real, axis.unit) : exact_text(axis.values[place]);

@@ -69,6 +69,10 @@ std::string nearest(std::string_view typed, std::span<const std::string> candida
   return *std::ranges::min_element(candidates, {}, distance);
 }
 
+std::string exact_text(const SettingValue& value) {
+  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
 Setting& Setting::acts_if(bool condition, std::string_view reason_if_not) {
   if (!condition && idle_because.empty()) idle_because = reason_if_not;
   return *this;
@@ -77,7 +81,7 @@ Setting& Setting::acts_if(bool condition, std::string_view reason_if_not) {
 std::string Setting::text() const {
   const SettingValue held = value();
   if (const auto* number = std::get_if<double>(&held)) return format_quantity(*number, unit, 12);
-  return std::visit([](const auto& other) { return fmt::format("{}", other); }, held);
+  return exact_text(held);
 }
 
 Setting& SettingTable::add(Setting setting) { return settings_.emplace_back(std::move(setting)); }

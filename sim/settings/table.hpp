@@ -19,6 +19,9 @@ namespace hdxbar {
 
 using SettingValue = std::variant<bool, std::uint64_t, double, std::string>;
 
+/// Without rounding, and in SI units.
+std::string exact_text(const SettingValue& value);
+
 struct Setting {
   std::string key;
   std::string description;

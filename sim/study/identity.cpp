@@ -26,8 +26,8 @@ class Digest {
   }
 
   void add_setting(const Setting& setting) {
-    const auto exactly = [&](const auto& value) { add(fmt::format("{}={}", setting.key, value)); };
-    std::visit(exactly, setting.value());
+    add(setting.key);
+    add(exact_text(setting.value()));
   }
 
   std::string text() const {

@@ -54,8 +54,7 @@ class Chooser {
       open.erase(next);
       for (const Design& design : neighbours) {
         if (trials_.size() == options_.trials || !seen.insert(design).second) continue;
-        try_design(design);
-        open.insert(trials_.size() - 1);
+        if (try_neighbour(design)) open.insert(trials_.size() - 1);
       }
     }
     for (Trial& trial : trials_) trial.on_front = !is_dominated(trial);
@@ -84,6 +83,16 @@ class Chooser {
     trials_.push_back(trial_of(validator_.judge(space_.apply(settings_, design), 0, 1)));
     trials_.back().design = space_.describe(design);
     designs_.push_back(design);
+  }
+
+  /// False if the other settings rule it out, as chip.partitions does a design with few tiles.
+  bool try_neighbour(const Design& design) {
+    try {
+      try_design(design);
+    } catch (const InputError&) {
+      return false;
+    }
+    return true;
   }
 
   /// Less is better. Losing all that is allowed must buy a factor of exp(price) in cost. The square

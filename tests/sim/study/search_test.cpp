@@ -74,6 +74,14 @@ TEST(DesignSearch, ItFollowsTheObjectiveAndLeavesKeptSettingsAlone) {
               testing::HasSubstr("trains its own models"));
 }
 
+TEST(DesignSearch, DesignsThatTheOtherSettingsRuleOutArePassedOver) {
+  const DesignSearch search = small_search({"chip.weights=binary", "chip.differential=false"});
+  EXPECT_EQ(search.trials.size(), 40);
+  for (const Trial& trial : search.trials) {
+    EXPECT_THAT(trial.design, testing::Contains(Assignment{"chip.weights", "binary"}));
+  }
+}
+
 TEST(DesignSearch, FoldsHoldOutRunsOfEachClassButNeverItsOnlySample) {
   Dataset data;
   data.schema.classes = {"a", "b", "c"};
