@@ -2,13 +2,22 @@
 
 import argparse
 import os
+import re
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 BASE = "synthetic data.synthetic.classes=20 data.synthetic.samples_per_class=100"
 FLAT = f"{BASE} hdc.cascade=none"
+SAMPLES, FEATURES = 50_000, 100
+FILES = ("table.csv", "table.csv.gz", "table.svm", "table.npz", "table.mat", "table.choir_dat")
+# So little training that the time is that of reading.
+TRIVIAL = (
+    "hdc.dimensions=64 hdc.trainer=single-pass hdc.cascade=none hdc.bandwidth=1 "
+    "hdc.scaling=shared --model model.npz"
+)
 JOBS = {
     "base: 2,000 samples, 20 classes, D = 10,000, 8 chips": f"run {FLAT}",
     "10 times the samples": f"run {FLAT} data.synthetic.samples_per_class=1000",
@@ -41,6 +50,14 @@ JOBS = {
     "cycle level": f"run {FLAT} run.timing=cycle",
     "--explain": f"run {FLAT} --explain",
     "inject, 20,000": f"inject {FLAT} --injections 20000",
+    "with its report": f"run {FLAT} --out report",
+    "sweep, 10 ages": f"sweep {FLAT} --over=device.age=1s,10s,1min,1h,1d,1w,1mo,1y,3y,10y --out ages",
+    "search": f"search {BASE} --max-loss 1",
+    **{
+        f"{SAMPLES} x {FEATURES} from {name}": f"train data.train={name} {TRIVIAL}"
+        for name in FILES
+    },
+    "fit, 400,000 readings": "fit readings.csv --unit uS",
     "1,000 classes, 25,000 samples": "run synthetic",
     "emg": "run emg",
     "news": "run news",
@@ -52,9 +69,33 @@ JOBS = {
 }
 
 
+def write_files(folder: Path) -> None:
+    import numpy as np
+    from scipy.io import savemat
+    from sklearn.datasets import dump_svmlight_file
+
+    random = np.random.default_rng(1)
+    labels = np.arange(SAMPLES, dtype=np.int32) % 10
+    features = (random.normal(size=(SAMPLES, FEATURES)) + labels[:, None]).astype(np.float32)
+    for name in ("table.csv", "table.csv.gz"):
+        np.savetxt(folder / name, np.column_stack([features, labels]), fmt="%.5g", delimiter=",")
+    dump_svmlight_file(features, labels, str(folder / "table.svm"), zero_based=False)
+    np.savez(folder / "table.npz", X=features, y=labels)
+    savemat(folder / "table.mat", {"X": features, "y": labels})
+    header = np.array([FEATURES, 10], np.int32)
+    rows = np.column_stack([features.view(np.int32), labels])
+    (folder / "table.choir_dat").write_bytes(header.tobytes() + rows.tobytes())
+
+    device, age = (axis.ravel() for axis in np.meshgrid(np.arange(50_000), np.arange(8)))
+    target = 5.0 + device % 5 * 5
+    conductance = target * 10 ** (-0.05 * age) * random.normal(1, 0.05, len(age))
+    readings = np.column_stack([target, 10.0**age, conductance, device])
+    np.savetxt(folder / "readings.csv", readings, fmt="%.6g", delimiter=",")
+
+
 def measure(job: str, folder: Path) -> tuple[float, float] | None:
     """The seconds and the peak megabytes of a whole command, or nothing if it fails."""
-    words = [f"--set={word}" if "=" in word else word for word in job.split()]
+    words = [f"--set={word}" if re.match(r"[a-z._]+=", word) else word for word in job.split()]
     start = time.perf_counter()
     with subprocess.Popen(["hdxbar", *words], cwd=folder, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
@@ -63,12 +104,15 @@ def measure(job: str, folder: Path) -> tuple[float, float] | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", default="", help="a part of the names of the jobs to run")
+    parser.add_argument("--only", default="", help="a pattern for the names of the jobs to run")
     only = parser.parse_args().only
     print("| Job | Seconds | MB |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
+        # In a process of its own, since a child's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1) as other:
+            other.submit(write_files, Path(folder)).result()
         for name, job in JOBS.items():
-            if only in name:
+            if re.search(only, name):
                 found = measure(job, Path(folder))
                 cells = f"{found[0]:.2f} | {found[1]:.0f}" if found else "failed |"
                 print(f"| {name} | {cells} |", flush=True)
