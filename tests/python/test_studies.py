@@ -86,10 +86,12 @@ def test_bad_input_is_a_value_error_that_names_the_cause(frame):
 
 def test_another_thread_runs_during_a_study_and_its_ctrl_c_ends_it(small):
     before = hdxbar.run(settings=small)
-    # The timer can fire only if the GIL is free, and the study would take hours.
+    # A job in the background starts with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The timer can fire only if the GIL is free, and the study would take many seconds.
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        hdxbar.run(settings=small | {"run.chips": 1_000_000, "run.timing": "cycle"})
+        hdxbar.run(settings=small | {"run.chips": 20_000, "run.timing": "cycle"})
     assert hdxbar.run(settings=small).hardware == before.hardware
 
 
