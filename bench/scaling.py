@@ -51,7 +51,7 @@ JOBS = {
     "--explain": f"run {FLAT} --explain",
     "inject, 20,000": f"inject {FLAT} --injections 20000",
     "with its report": f"run {FLAT} --out report",
-    "sweep, 10 ages": f"sweep {FLAT} --over=device.age=1s,10s,1min,1h,1d,1w,1mo,1y,3y,10y --out ages",
+    "sweep, 10 ages": f"sweep {FLAT} --over=device.age=1s:10y:10:log --out ages",
     "search": f"search {BASE} --max-loss 1",
     **{
         f"{SAMPLES} x {FEATURES} from {name}": f"train data.train={name} {TRIVIAL}"
