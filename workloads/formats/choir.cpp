@@ -50,6 +50,6 @@ Contents read_choir(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format choir_format{"choir", "ignore categorical", looks_like_choir, read_choir};
+const Format choir_format{"choir", "ignore categorical", looks_like_choir, read_choir};
 
 }  // namespace hdxbar

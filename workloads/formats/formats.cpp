@@ -15,10 +15,6 @@
 #include "workloads/table/table.hpp"
 
 namespace hdxbar {
-
-extern const Format numpy_format, matlab_format, choir_format, idx_format, text_files_format,
-    libsvm_format, labelled_text_format, table_format;
-
 namespace {
 
 /// From the most to the least distinctive. A table is whatever is nothing else.

@@ -61,6 +61,6 @@ Array parse_idx(std::string_view bytes, std::string_view name) {
   return {shape, *decode_numbers(bytes.substr(header), type)};
 }
 
-extern const Format idx_format{"idx", "label ignore categorical", looks_like_idx, read_idx};
+const Format idx_format{"idx", "label ignore categorical", looks_like_idx, read_idx};
 
 }  // namespace hdxbar

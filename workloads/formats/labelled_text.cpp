@@ -102,7 +102,7 @@ Contents read_labelled_text(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format labelled_text_format{"labelled-text", "header skip", looks_like_labelled_text,
-                                         read_labelled_text};
+const Format labelled_text_format{"labelled-text", "header skip", looks_like_labelled_text,
+                                  read_labelled_text};
 
 }  // namespace hdxbar

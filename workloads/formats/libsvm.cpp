@@ -122,6 +122,6 @@ Contents read_libsvm(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format libsvm_format{"libsvm", "", looks_like_libsvm, read_libsvm};
+const Format libsvm_format{"libsvm", "", looks_like_libsvm, read_libsvm};
 
 }  // namespace hdxbar

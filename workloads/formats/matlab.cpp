@@ -172,7 +172,7 @@ Contents read_matlab(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format matlab_format{"matlab", "label features ignore categorical", looks_like_matlab,
-                                  read_matlab};
+const Format matlab_format{"matlab", "label features ignore categorical", looks_like_matlab,
+                           read_matlab};
 
 }  // namespace hdxbar

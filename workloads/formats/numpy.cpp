@@ -25,7 +25,7 @@ Contents read_numpy(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format numpy_format{"numpy", "label features ignore categorical", looks_like_numpy,
-                                 read_numpy};
+const Format numpy_format{"numpy", "label features ignore categorical", looks_like_numpy,
+                          read_numpy};
 
 }  // namespace hdxbar

@@ -16,7 +16,7 @@ Contents read_delimited(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format table_format{"table", "label ignore categorical separator decimal header skip",
-                                 looks_like_delimited, read_delimited};
+const Format table_format{"table", "label ignore categorical separator decimal header skip",
+                          looks_like_delimited, read_delimited};
 
 }  // namespace hdxbar

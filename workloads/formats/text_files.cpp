@@ -110,6 +110,6 @@ Contents read_text_files(Source source, const Request& request) {
 
 }  // namespace
 
-extern const Format text_files_format{"text-files", "", looks_like_text_files, read_text_files};
+const Format text_files_format{"text-files", "", looks_like_text_files, read_text_files};
 
 }  // namespace hdxbar

@@ -35,8 +35,9 @@ TEST(MultiplyPanel, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
       std::vector<float> sums(expected.size());
       for (std::size_t row = begin; row < rows; ++row) {
         for (std::size_t i = 0; i < expected.size(); ++i) {
-          expected[i] += static_cast<float>(pointers[i / panel_columns][row]) *
-                         weights[row * panel_columns + i % panel_columns];
+          const std::int16_t input = pointers[i / panel_columns][row];
+          expected[i] +=
+              static_cast<float>(input) * weights[row * panel_columns + i % panel_columns];
         }
         multiply_panel(matrix, 1, {pointers, 30}, {begin, row + 1}, sums);
         ASSERT_EQ(sums, expected) << "rows " << begin << " to " << row;
