@@ -1,0 +1,32 @@
+// Wild values: the few that lie far beyond all others of their column, such as a code of -9999.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "hdc/matrix.hpp"
+
+namespace hdxbar {
+
+/// The values of a column are held between these two before they set a scale or are encoded.
+struct Fence {
+  float low = std::numeric_limits<float>::lowest();
+  float high = std::numeric_limits<float>::max();
+
+  bool operator==(const Fence&) const = default;
+};
+
+/// A fence for each of the `columns` that `values` has to a row. It is open on a side without wild
+/// values. Otherwise it stands a little beyond the ordinary ones, so the two remain different.
+///
+/// Values are wild if they are more than five times as far from the median as every ordinary
+/// value is. They must also be few: at most 2% of the column, or a quarter if they repeat as a code
+/// does. A long tail without such a gap is not wild. Values that are not finite are passed over.
+std::vector<Fence> find_fences(std::span<const float> values, std::size_t columns);
+
+/// The rows that have a wild value, ascending.
+std::vector<std::size_t> wild_rows(const Matrix<float>& features);
+
+}  // namespace hdxbar
