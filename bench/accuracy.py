@@ -18,6 +18,8 @@ SETS = ["isolet", "letter", "plant", "mnist-mix"]
 FLAT = "hdc.cascade=none"
 BINARY = "chip.weights=binary"
 ROUNDED = [BINARY, "hdc.tune=false"]
+MAJORITY = [*ROUNDED, "hdc.trainer=single-pass"]
+LEVELS = "hdc.encoder=id-level"
 
 Row = Sequence[str]
 
@@ -69,9 +71,61 @@ def trainers(bench: Bench) -> Iterator[Row]:
 
 
 def cells(bench: Bench) -> Iterator[Row]:
-    yield ["Binary weights", *SETS[:3]]
-    yield ["Only rounded", *(str(bench.run(name, FLAT, *ROUNDED)) for name in SETS[:3])]
-    yield ["Tuned (default)", *(str(bench.run(name, BINARY)) for name in SETS[:3])]
+    yield ["Model", "Analog", "Binary", "Nearest levels", "Plain majority"]
+    for name, *settings in [
+        *([name] for name in SETS[:3]),
+        *([name, "hdc.trainer=margin"] for name in SETS[:3]),
+        ["letter", "hdc.dimensions=512"],
+        ["isolet", LEVELS],
+        ["emg", LEVELS],
+    ]:
+        cases = [[], [BINARY], ROUNDED, MAJORITY]
+        runs = (str(bench.run(name, FLAT, *settings, *case)) for case in cases)
+        yield [", ".join([name, *(f"`{setting}`" for setting in settings)]), *runs]
+
+
+def slices(bench: Bench) -> Iterator[Row]:
+    counts = range(1, 8)
+    runs = [bench.run("plant", "chip.weights=bit-sliced", f"chip.slices={n}") for n in counts]
+    yield ["`chip.slices`", *map(str, counts), "Analog"]
+    yield ["plant", *map(str, runs), str(bench.run("plant"))]
+
+
+def write_folds(table: Path, folder: Path) -> list[Path]:
+    """A file with its own split for each of a table's official folds."""
+    import numpy as np
+
+    arrays = np.load(table)
+    x, y = arrays["X"], arrays["y"]
+    files = [folder / f"{table.stem}-{fold}.npz" for fold in range(len(arrays["test"]))]
+    for file, test in zip(files, arrays["test"].astype(bool), strict=True):
+        np.savez(file, X_train=x[~test], y_train=y[~test], X_test=x[test], y_test=y[test])
+    return files
+
+
+def tables(bench: Bench) -> Iterator[Row]:
+    """The UCI tables, each on its four folds with one seed."""
+    once = Bench(bench.program, 1)
+    yield ["`hdc.encoder`", "Analog", "Binary", "Plain majority", "Greatest shortfall"]
+    with tempfile.TemporaryDirectory() as folder:
+        sources = sorted((Path(os.environ["HDXBAR_DATA"]) / "uci").glob("*.npz"))
+        folds = {table.stem: write_folds(table, Path(folder)) for table in sources}
+
+        def accuracy(name: str, *settings: str) -> float:
+            data = [(f"data.train={file}", "data.unknown_labels=drop") for file in folds[name]]
+            return statistics.mean(once.run("letter", *own, *settings).accuracy for own in data)
+
+        for encoder in ["cosine", "id-level"]:
+            found = {
+                name: [
+                    accuracy(name, f"hdc.encoder={encoder}", *case)
+                    for case in ([], [BINARY], [FLAT, *MAJORITY])
+                ]
+                for name in folds
+            }
+            means = [f"{statistics.mean(case):.1f}" for case in zip(*found.values(), strict=True)]
+            gap, name = max((min(row[0], row[2]) - row[1], name) for name, row in found.items())
+            yield [f"`{encoder}`", *means, f"{gap:.1f} ({name})"]
 
 
 def balanced(bench: Bench, sets: Sequence[str] = SETS) -> Iterator[Row]:
@@ -147,6 +201,8 @@ TABLES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "trainers": trainers,
     "mlp": mlp,
     "cells": cells,
+    "slices": slices,
+    "tables": tables,
     "balanced": balanced,
     "thousand": functools.partial(balanced, sets=["synthetic"]),
     "waterfall": waterfall,

@@ -81,7 +81,7 @@ void fit_cascade(Model& model, const Examples& examples, const ModelOptions& opt
                  const RandomStream& random, const Progress& progress) {
   TrainingRecord& record = model.record;
   const std::size_t passes =
-      (options.trainer == Trainer::single_pass ? 0 : 1) + (record.tuned ? 1 : 0);
+      (options.trainer == Trainer::single_pass ? 0 : 1) + (trains_for_noise(options) ? 1 : 0);
   const Schedule schedule{options.epochs, options.batch, random, [&](const EpochRecord& epoch) {
                             record.curve.push_back(epoch);
                             progress("training", record.curve.size(), passes * options.epochs);
@@ -120,7 +120,10 @@ Model train_model(const Schema& schema, const Samples& train, const ModelOptions
 
   const RandomStream random = RandomStream(seed).fork("model");
   Model model{.schema = schema,
-              .record = {.seed = seed, .trainer = options.trainer, .tuned = is_tuned(options)}};
+              .record = {.seed = seed,
+                         .trainer = options.trainer,
+                         .tuned = options.tune &&
+                                  (options.weight_levels != 0 || options.weight_noise > 0)}};
   fit_encoder(model, train, resolved, random.fork("encoder"), progress);
 
   // Features are learnt from as they are, without a copy.
@@ -136,6 +139,7 @@ Model train_model(const Schema& schema, const Samples& train, const ModelOptions
 
   fit_cascade(model, all_examples(queries, samples.labels, schema.classes.size()), resolved,
               random.fork("cascade"), progress);
+  model.cascade = put_on_cells(std::move(model.cascade), options, queries, random.fork("cells"));
   return model;
 }
 

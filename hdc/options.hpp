@@ -61,7 +61,7 @@ struct ModelOptions {
   /// The standard deviation of a stored weight, as a share of full scale, to train for.
   double weight_noise = 0;
   Similarity similarity = Similarity::hamming;
-  bool tune = true;  ///< If not set, weights are only rounded to their levels.
+  bool tune = true;  ///< If not set, weights are only rounded to their nearest levels.
 
   bool operator==(const ModelOptions&) const = default;
 };

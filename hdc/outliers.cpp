@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <set>
 
@@ -73,8 +74,8 @@ std::optional<Fence> fence_around(const ColumnView& column, float median, float 
   }
   const float clearance = greatest / 4 - least / 4;
   Fence fence;
-  if (*wild.begin() < median) fence.low = least - clearance;
-  if (*wild.rbegin() > median) fence.high = greatest + clearance;
+  if (*wild.begin() < median) fence.low = Fence().hold(least - clearance);
+  if (*wild.rbegin() > median) fence.high = Fence().hold(greatest + clearance);
   return fence;
 }
 
@@ -115,7 +116,8 @@ std::vector<Fence> find_fences(std::span<const float> values, std::size_t column
       }
     }
     for (std::size_t c = 0; c < block.size(); ++c) {
-      fences[block.begin + c] = fence_of({values, columns, block.begin + c}, medians[c], octaves[c]);
+      fences[block.begin + c] =
+          fence_of({values, columns, block.begin + c}, medians[c], octaves[c]);
     }
   });
   return fences;
@@ -125,7 +127,7 @@ std::vector<std::size_t> wild_rows(const Matrix<float>& features) {
   const std::vector<Fence> fences = find_fences(features.values(), features.columns());
   std::vector<std::size_t> closed;
   for (std::size_t column = 0; column < fences.size(); ++column) {
-    if (fences[column] != Fence()) closed.push_back(column);
+    if (!fences[column].is_open()) closed.push_back(column);
   }
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < features.rows(); ++row) {

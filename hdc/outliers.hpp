@@ -1,8 +1,8 @@
 // Wild values: the few that lie far beyond all others of their column, such as a code of -9999.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
-#include <limits>
 #include <span>
 #include <vector>
 
@@ -12,9 +12,13 @@ namespace hdxbar {
 
 /// The values of a column are held between these two before they set a scale or are encoded.
 struct Fence {
-  float low = std::numeric_limits<float>::lowest();
-  float high = std::numeric_limits<float>::max();
+  static constexpr float far = 1e30F;  ///< The greatest number that a model file holds.
 
+  float low = -far;
+  float high = far;
+
+  bool is_open() const { return *this == Fence(); }
+  float hold(float value) const { return std::min(std::max(value, low), high); }
   bool operator==(const Fence&) const = default;
 };
 

@@ -65,7 +65,7 @@ std::vector<Level> plan_levels(const Matrix<float>& similarity, const RandomStre
 /// A tree without its margins: newly trained routers above the rows of `flat`.
 Cascade build_tree(const TreeTask& task, const std::vector<Level>& levels, const Examples& examples,
                    const Cascade& flat) {
-  Cascade tree = empty_cascade(task.options);
+  Cascade tree;
   ModelOptions routing = task.options;
   // Routing is harder than telling classes apart, so it gets the best trainer, unless there is to
   // be only one pass.
@@ -101,8 +101,7 @@ std::vector<std::vector<float>> router_leads(const Cascade& tree, const std::vec
     Matrix<float> router(levels[l].groups.size(), tree.weights.columns());
     std::copy_n(tree.weights.row(first).data(), router.values().size(), router.values().begin());
     first += router.rows();
-    Matrix<float> scores =
-        score_all(flat_cascade(std::move(router), tree.levels, tree.unipolar), queries);
+    Matrix<float> scores = score_all(flat_cascade(std::move(router)), queries);
     for (std::size_t i = 0; i < scores.rows(); ++i) {
       const std::span<float> row = scores.row(i);
       std::ranges::partial_sort(row, row.begin() + 2, std::greater());
@@ -117,9 +116,8 @@ void set_margins(Cascade& tree, const std::vector<Level>& levels,
                  const std::vector<std::vector<float>>& leads, double share) {
   auto node = tree.nodes.begin();
   for (std::size_t l = 0; l < leads.size(); ++l) {
-    float margin = leads[l][static_cast<std::size_t>(share * static_cast<double>(leads[l].size()))];
-    // Scores on levels are whole multiples of a step. A margin between two leaves no doubt.
-    if (tree.levels != 0) margin += 0.5F / static_cast<float>(tree.levels - 1);
+    const float margin =
+        leads[l][static_cast<std::size_t>(share * static_cast<double>(leads[l].size()))];
     for (std::size_t n = 0; n < levels[l].nodes.size(); ++n) node++->margin = margin;
   }
 }
@@ -144,6 +142,8 @@ std::vector<CascadeNode> choose_margins(const TreeTask& task, const std::vector<
                                   task.side_schedule("flat", 0, divide_up(task.options.epochs, 3)));
   const Classification baseline = classify(flat, validation.queries);
   task.tried.push_back(record_of(flat, baseline, validation));
+  const BitMatrix& all = *task.examples.queries;
+  const std::vector<Label> flat_on_all = classify(flat, all).labels;
   task.progress("growing the tree", 1, 3);
 
   Cascade tree = build_tree(task, levels, validation.train, flat);
@@ -156,7 +156,10 @@ std::vector<CascadeNode> choose_margins(const TreeTask& task, const std::vector<
     task.tried.push_back(record_of(tree, result, validation));
     const double kept = result.comparisons_per_query / baseline.comparisons_per_query;
     if (kept > most_kept) break;
-    const double loss = proven_loss(result.labels, baseline.labels, validation.labels);
+    // A few validation samples can prove little. A router that is too weak fails on the others too.
+    const double loss =
+        std::max(proven_loss(result.labels, baseline.labels, validation.labels),
+                 proven_loss(classify(tree, all).labels, flat_on_all, task.examples.targets));
     if (const double gain = -std::log2(kept) * worth_of_halving - loss; gain > best_gain) {
       best = tree.nodes;
       best_gain = gain;

@@ -27,6 +27,18 @@ void append_nodes(Cascade& cascade, const Matrix<float>& weights,
   }
 }
 
+std::vector<std::size_t> node_depths(const Cascade& cascade) {
+  std::vector<std::size_t> depths(cascade.nodes.size());
+  for (std::size_t node = 0; node < depths.size(); ++node) {
+    const Range vectors = cascade.nodes[node].vectors;
+    for (const Branch& branch :
+         std::span(cascade.branches).subspan(vectors.begin, vectors.size())) {
+      if (!branch.is_class) depths[branch.index] = depths[node] + 1;
+    }
+  }
+  return depths;
+}
+
 float code_scale(const Cascade& cascade) {
   constexpr float peak_code = 32767;
   const auto steps = static_cast<float>(cascade.levels) - 1;

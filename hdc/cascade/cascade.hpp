@@ -62,6 +62,9 @@ Cascade flat_cascade(Matrix<float> weights, std::size_t levels = 0, bool unipola
 void append_nodes(Cascade& cascade, const Matrix<float>& weights,
                   std::span<const std::vector<Branch>> nodes);
 
+/// For each node, the steps of a search before the one that opens it.
+std::vector<std::size_t> node_depths(const Cascade& cascade);
+
 /// Scores are computed with 16-bit codes: the weights times this, rounded.
 float code_scale(const Cascade& cascade);
 

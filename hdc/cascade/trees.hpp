@@ -10,7 +10,7 @@
 namespace hdxbar {
 
 struct TreeTask {
-  const Examples& examples;  ///< All of them; the final weights are trained on these.
+  const Examples& examples;  ///< Every query, in order; the final weights are trained on these.
   const Validation& validation;
   const ModelOptions& options;
   /// For the class vectors, or a waterfall's root. Other vectors are trained without its observer.

@@ -35,7 +35,7 @@ Examples examples_for(const Fork& fork, const Examples& examples) {
 /// The place in a cascade, where parents come first, of Tree::nodes[index]; and the reverse.
 std::uint32_t mirrored(const Tree& tree, std::size_t index) { return tree.nodes.size() - index; }
 
-Cascade assemble(const Tree& tree, Cascade cascade) {
+Cascade assemble(const Tree& tree) {
   std::vector<std::vector<Branch>> nodes;
   std::vector<std::span<const float>> parts;
   std::size_t rows = 0;
@@ -50,6 +50,7 @@ Cascade assemble(const Tree& tree, Cascade cascade) {
   Matrix<float> weights(rows, tree.root.weights.columns());
   auto next = weights.values().begin();
   for (const std::span<const float> part : parts) next = std::ranges::copy(part, next).out;
+  Cascade cascade;
   append_nodes(cascade, weights, nodes);
   return cascade;
 }
@@ -82,7 +83,7 @@ class Waterfall {
   Schedule schedule(std::size_t epochs) { return task_.side_schedule("fork", trained_++, epochs); }
 
   TreeRecord judge(const Tree& tree) const {
-    const Cascade cascade = assemble(tree, {});
+    const Cascade cascade = assemble(tree);
     TreeRecord record =
         record_of(cascade, classify(cascade, task_.validation.queries), task_.validation);
     record.proxies = tree.proxies;
@@ -189,7 +190,7 @@ class Waterfall {
   /// How many validation samples of each class (second) strayed into each node (first): the first
   /// node on their way that the class does not belong to.
   std::map<Proxy, int> count_strays(const Tree& tree) const {
-    const Cascade cascade = assemble(tree, {});
+    const Cascade cascade = assemble(tree);
     const Matrix<float> scores = score_all(cascade, task_.validation.queries);
     std::map<Proxy, int> strays;
     for (std::size_t i = 0; i < scores.rows(); ++i) {
@@ -228,7 +229,7 @@ class Waterfall {
     return true;
   }
 
-  /// The tree that was found, with weights from all the examples and for the cells.
+  /// The tree that was found, with weights from all the examples.
   Cascade refit(Tree tree) {
     tree.root.weights =
         train_weights(examples_for(tree.root, task_.examples), task_.options, task_.schedule);
@@ -237,7 +238,7 @@ class Waterfall {
                                             task_.options, schedule(task_.options.epochs));
       task_.progress("training nodes", i + 1, tree.nodes.size());
     }
-    return assemble(tree, empty_cascade(task_.options));
+    return assemble(tree);
   }
 
   const TreeTask& task_;

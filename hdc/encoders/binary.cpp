@@ -6,6 +6,7 @@
 #include "hdc/algebra/packed.hpp"
 #include "hdc/encoders/text.hpp"
 #include "hdc/kernels/bits.hpp"
+#include "hdc/outliers.hpp"
 #include "hdc/parallel.hpp"
 
 namespace hdxbar {
@@ -20,6 +21,11 @@ void find_ranges(BinaryEncoder& encoder, const Matrix<float>& features, std::siz
       encoder.low[c] = std::min(encoder.low[c], values[step + c]);
       encoder.high[c] = std::max(encoder.high[c], values[step + c]);
     }
+  }
+  const std::vector<Fence> fences = find_fences(values, channels);
+  for (std::size_t c = 0; c < channels; ++c) {
+    encoder.low[c] = fences[c].hold(encoder.low[c]);
+    encoder.high[c] = fences[c].hold(encoder.high[c]);
   }
 }
 

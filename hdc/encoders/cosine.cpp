@@ -20,7 +20,7 @@ struct FeatureMoments {
   std::vector<double> within;  ///< The variance around the mean of a sample's own class.
 };
 
-FeatureMoments moments_of(const Samples& train) {
+FeatureMoments moments_of(const Samples& train, std::span<const Fence> fences) {
   const std::size_t width = train.features.columns();
   const auto count = static_cast<double>(train.size());
   const std::size_t classes = std::ranges::max(train.labels) + 1;
@@ -28,11 +28,12 @@ FeatureMoments moments_of(const Samples& train) {
   Matrix<double> class_sums(classes, width);
   std::vector<double> squares(width);
   // Measuring from the first sample keeps a large offset from cancelling the variance away.
-  const std::span<const float> origin = train.features.row(0);
+  std::vector<float> origin(width);
+  for (std::size_t f = 0; f < width; ++f) origin[f] = fences[f].hold(train.features(0, f));
   for (std::size_t i = 0; i < train.size(); ++i) {
     ++members[train.labels[i]];
     for (std::size_t f = 0; f < width; ++f) {
-      const double value = double{train.features(i, f)} - origin[f];
+      const double value = double{fences[f].hold(train.features(i, f))} - origin[f];
       class_sums(train.labels[i], f) += value;
       squares[f] += value * value;
     }
@@ -99,7 +100,9 @@ CosineEncoder draw_cosine_encoder(std::size_t features, std::size_t dimensions,
 }
 
 void fit_scale(CosineEncoder& encoder, const Samples& train, Scaling scaling) {
-  const FeatureMoments moments = moments_of(train);
+  encoder.fences = find_fences(train.features.values(), train.features.columns());
+  const FeatureMoments moments = moments_of(train, encoder.fences);
+  if (std::ranges::all_of(encoder.fences, &Fence::is_open)) encoder.fences.clear();
   const std::size_t width = moments.mean.size();
   std::vector<double> weight(width);  // The square of the scale, up to a common factor.
   double squared_length = 0;
@@ -129,7 +132,8 @@ void standardise(const CosineEncoder& encoder, std::span<const float> features,
   // Far beyond any useful angle, and small enough that no later product overflows.
   constexpr double limit = 1e15;
   for (std::size_t f = 0; f < features.size(); ++f) {
-    const double value = (double{features[f]} - encoder.centre[f]) * encoder.scale[f];
+    const double held = encoder.fences.empty() ? features[f] : encoder.fences[f].hold(features[f]);
+    const double value = (held - encoder.centre[f]) * encoder.scale[f];
     out[f] = static_cast<float>(std::clamp(value, -limit, limit));
   }
 }

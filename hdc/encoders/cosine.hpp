@@ -8,6 +8,7 @@
 #include "hdc/kernels/product.hpp"
 #include "hdc/matrix.hpp"
 #include "hdc/options.hpp"
+#include "hdc/outliers.hpp"
 #include "hdc/random.hpp"
 #include "hdc/samples.hpp"
 
@@ -26,6 +27,8 @@ struct CosineEncoder {
   /// Empty unless imported. Bit d is then set where the angle is within arc[d] turns of a whole
   /// one, in place of a quarter: the cosine has a threshold other than 0.
   std::vector<float> arc;
+  /// Each feature is first held within its fence. Empty unless training met wild values.
+  std::vector<Fence> fences;
 
   bool operator==(const CosineEncoder&) const = default;
 };
@@ -34,13 +37,13 @@ struct CosineEncoder {
 CosineEncoder draw_cosine_encoder(std::size_t features, std::size_t dimensions,
                                   const RandomStream& random);
 
-/// Centres the features of `train` and scales them to a mean squared length of 1.
+/// Fences and centres the features of `train` and scales them to a mean squared length of 1.
 void fit_scale(CosineEncoder& encoder, const Samples& train, Scaling scaling);
 
 /// Makes a drawn base turn a sample of length 1 by `radians`, as a standard deviation.
 void set_bandwidth(CosineEncoder& encoder, double radians);
 
-/// out = (features - centre) * scale.
+/// out = (fenced features - centre) * scale.
 void standardise(const CosineEncoder& encoder, std::span<const float> features,
                  std::span<float> out);
 

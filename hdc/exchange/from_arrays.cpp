@@ -40,6 +40,11 @@ void read_base(ArrayReader& reader, std::size_t dimensions, CosineEncoder& encod
   }
 }
 
+void check_ranges(std::span<const float> low, std::span<const float> high) {
+  require(std::ranges::equal(low, high, std::less_equal()),
+          "array 'low' must nowhere exceed 'high'");
+}
+
 CosineEncoder read_cosine(ArrayReader& reader, std::size_t dimensions) {
   CosineEncoder encoder;
   read_base(reader, dimensions, encoder);
@@ -48,6 +53,12 @@ CosineEncoder read_cosine(ArrayReader& reader, std::size_t dimensions) {
   encoder.phase = reader.floats("phase", dimensions, 0);
   for (float& phase : encoder.phase) phase -= std::floor(phase);
   if (reader.has("arc")) encoder.arc = reader.floats("arc", dimensions);
+  if (reader.has("low") || reader.has("high")) {
+    const std::vector<float> low = reader.floats("low", encoder.base.rows(), Fence().low);
+    const std::vector<float> high = reader.floats("high", low.size(), Fence().high);
+    check_ranges(low, high);
+    for (std::size_t f = 0; f < low.size(); ++f) encoder.fences.push_back({low[f], high[f]});
+  }
   return encoder;
 }
 
@@ -74,8 +85,7 @@ BinaryEncoder read_binary(ArrayReader& reader, EncoderKind kind, std::size_t dim
   }
   encoder.low = reader.floats("low", any);
   encoder.high = reader.floats("high", encoder.low.size());
-  require(std::ranges::equal(encoder.low, encoder.high, std::less_equal()),
-          "array 'low' must nowhere exceed 'high'");
+  check_ranges(encoder.low, encoder.high);
   require(encoder.items.rows() >= encoder.low.size() + 2,
           fmt::format("array 'items' has {} rows, but needs one for each of {} channels and 2 or "
                       "more levels",

@@ -31,6 +31,13 @@ void add_encoder(NamedArrays& arrays, const CosineEncoder& encoder) {
   arrays["gain"] = single(encoder.gain);
   arrays["phase"] = listed(encoder.phase);
   if (!encoder.arc.empty()) arrays["arc"] = listed(encoder.arc);
+  if (encoder.fences.empty()) return;
+  std::vector<float> low(encoder.fences.size());
+  std::vector<float> high(encoder.fences.size());
+  std::ranges::transform(encoder.fences, low.begin(), &Fence::low);
+  std::ranges::transform(encoder.fences, high.begin(), &Fence::high);
+  arrays["low"] = listed(std::move(low));
+  arrays["high"] = listed(std::move(high));
 }
 
 void add_encoder(NamedArrays& arrays, const BinaryEncoder& encoder) {

@@ -23,6 +23,16 @@ HWY_INLINE auto mask_at(Tag tag, const Word* words, std::size_t first_bit) {
   return hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(words) + first_bit / 8);
 }
 
+/// The same for float lanes, of which there may be only four to a vector.
+HWY_INLINE auto float_mask_at(const Word* words, std::size_t first_bit) {
+  if constexpr (float_lanes >= 8) {
+    return mask_at(FloatTag(), words, first_bit);
+  } else {
+    const Word shifted = words[first_bit / word_bits] >> (first_bit % word_bits);
+    return mask_at(FloatTag(), &shifted, 0);
+  }
+}
+
 /// One instruction on targets with mask registers, and two on the others.
 template <class Mask, class Vector>
 HWY_INLINE Vector add_where(Mask mask, Vector sum, Vector amount) {

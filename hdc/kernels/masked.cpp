@@ -174,6 +174,28 @@ std::array<float, group_rows> add_group(Slice<float> weights, const GroupUpdate&
   return by_rows[weights.rows - 1](weights, update, queries, first_vector, second_vector);
 }
 
+float sum_floats(std::span<const float> values, const Word* bits) {
+  std::array<Floats, 8> sums;
+  sums.fill(hn::Zero(FloatTag()));
+  for (std::size_t first = 0; first < values.size(); first += sums.size() * float_lanes) {
+    HWY_UNROLL(8)
+    for (std::size_t j = 0; j < sums.size(); ++j) {
+      const std::size_t i = first + j * float_lanes;
+      sums[j] += hn::IfThenElseZero(float_mask_at(bits, i), hn::Load(FloatTag(), &values[i]));
+    }
+  }
+  for (std::size_t j = 1; j < sums.size(); ++j) sums[0] += sums[j];
+  return hn::GetLane(hn::SumOfLanes(FloatTag(), sums[0]));
+}
+
+void add_floats(std::span<float> values, const Word* bits, float factor, const float* amounts) {
+  for (std::size_t i = 0; i < values.size(); i += float_lanes) {
+    const Floats added =
+        hn::IfThenElseZero(float_mask_at(bits, i), hn::Load(FloatTag(), amounts + i));
+    hn::Store(hn::Load(FloatTag(), &values[i]) + added * splat(factor), FloatTag(), &values[i]);
+  }
+}
+
 CodeSums scaled_codes(std::span<const float> weights, float scale, std::int16_t* codes) {
   return store_codes(weights, codes, [scale](const float* values) HWY_ATTR {
     return nearest_codes(hn::LoadU(FloatTag(), values) * splat(scale),
@@ -201,6 +223,8 @@ namespace hdxbar {
 
 HWY_EXPORT(sum_group);
 HWY_EXPORT(add_group);
+HWY_EXPORT(sum_floats);
+HWY_EXPORT(add_floats);
 HWY_EXPORT(scaled_codes);
 HWY_EXPORT(level_codes);
 
@@ -214,6 +238,15 @@ std::array<float, group_rows> add_where_set(Slice<float> weights, const GroupUpd
                                             const float* first_vector, const float* second_vector) {
   return HWY_DYNAMIC_DISPATCH(add_group)(weights, update, queries.data(), first_vector,
                                          second_vector);
+}
+
+float sum_where_set(std::span<const float> values, std::span<const Word> bits) {
+  return HWY_DYNAMIC_DISPATCH(sum_floats)(values, bits.data());
+}
+
+void add_where_set(std::span<float> values, std::span<const Word> bits, float factor,
+                   std::span<const float> amounts) {
+  HWY_DYNAMIC_DISPATCH(add_floats)(values, bits.data(), factor, amounts.data());
 }
 
 CodeSums round_to_codes(std::span<const float> weights, float scale, std::int16_t* codes) {

@@ -54,6 +54,12 @@ std::array<float, group_rows> add_where_set(Slice<float> weights, const GroupUpd
                                             std::span<const Word* const> queries,
                                             const float* first_vector, const float* second_vector);
 
+/// The same two for one vector of floats, which is aligned and as long as the padded `bits`.
+float sum_where_set(std::span<const float> values, std::span<const Word> bits);
+/// values[i] += factor * amounts[i] where bit i is set.
+void add_where_set(std::span<float> values, std::span<const Word> bits, float factor,
+                   std::span<const float> amounts);
+
 struct CodeSums {
   std::int32_t sum = 0;
   std::int32_t squares = 0;

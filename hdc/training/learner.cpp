@@ -23,10 +23,10 @@ std::vector<const Word*> rows_from(const BitMatrix& queries, std::span<const std
 
 }  // namespace
 
-Learner::Learner(const BitMatrix& queries, const Matrix<float>& start, WeightFormat format,
+Learner::Learner(const BitMatrix& queries, const Matrix<float>& start, bool bounded,
                  std::span<const float> direction)
     : queries_(queries),
-      format_(format),
+      bounded_(bounded),
       slices_(divide_up(start.columns(), max_slice)),
       weights_(start.rows(), round_up(start.columns(), slice_unit)),
       codes_(weights_.rows(), weights_.columns()),
@@ -60,12 +60,11 @@ void Learner::round(std::size_t part, std::size_t row, float peak) {
   const std::span<float> weights =
       weights_.row(row).subspan(first, std::min(slice(part).end, queries_.dimensions()) - first);
   std::int16_t* codes = &codes_(row, first);
-  if (format_.levels == 0) {
+  if (bounded_) {
+    roundings_(part, row) = {1.0F / max_code, round_to_levels(weights, max_code + 1, codes)};
+  } else {
     const float step = std::max(peak, 1e-30F) / max_code;
     roundings_(part, row) = {step, round_to_codes(weights, 1 / step, codes)};
-  } else {
-    roundings_(part, row) = {1 / static_cast<float>(format_.levels - 1),
-                             round_to_levels(weights, static_cast<int>(format_.levels), codes)};
   }
 }
 
@@ -100,12 +99,11 @@ void Learner::collect_scores() {
     for (std::size_t part = 0; part < slices_; ++part) {
       const auto [step, all] = roundings_(part, row);
       squares += double{step} * step * all.squares;
-      // The sum over the set bits, less that over the clear ones unless they count 0.
-      const std::int32_t offset = format_.unipolar ? 0 : all.sum;
+      // A score is the sum over the set bits, less that over the clear ones.
       const auto sums = sums_.row(part * updates_.size() + row / group_rows);
       for (std::size_t i = 0; i < scores_.rows(); ++i) {
         scores_(i, row) +=
-            step * static_cast<float>(2 * sums[i * group_rows + row % group_rows] - offset);
+            step * static_cast<float>(2 * sums[i * group_rows + row % group_rows] - all.sum);
       }
     }
     norms_[row] = static_cast<float>(std::sqrt(squares));
@@ -155,7 +153,7 @@ void Learner::plan_group(std::size_t group, const Matrix<float>& amounts,
       total += amount;
     }
     update.step[r] = 2 * unit;
-    update.first[r] = format_.unipolar ? 0 : -unit * static_cast<float>(total);
+    update.first[r] = -unit * static_cast<float>(total);
     update.second[r] = along.empty() ? 0 : along[rows.begin + r];
   }
 }

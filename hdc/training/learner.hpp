@@ -11,20 +11,13 @@
 
 namespace hdxbar {
 
-/// How a learner's real weights are rounded when they score a query.
-struct WeightFormat {
-  /// With 0, to within 0.5% of the greatest nearby weight. Otherwise they are held to +-1 and take
-  /// so many levels, at most `max_code` + 1.
-  std::size_t levels = 0;
-  /// If set, a query's components are 0 and 2 in place of -1 and 1.
-  bool unipolar = false;
-};
-
 /// Sums are whole numbers over fixed slices of the dimensions, so results do not depend on threads.
 class Learner {
  public:
   /// `queries` must outlive the learner. `direction` is a further vector to move along, or empty.
-  Learner(const BitMatrix& queries, const Matrix<float>& start, WeightFormat format,
+  /// Scores use weights that are rounded to within 0.5% of the greatest nearby one; or, if they are
+  /// `bounded`, held to +-1 and rounded to within 1% of that.
+  Learner(const BitMatrix& queries, const Matrix<float>& start, bool bounded = false,
           std::span<const float> direction = {});
 
   /// The dot product of each query in `rows` with each rounded weight vector.
@@ -54,7 +47,7 @@ class Learner {
   void collect_scores();
 
   const BitMatrix& queries_;
-  WeightFormat format_;
+  bool bounded_;
   std::size_t slices_;
   Matrix<float> weights_;
   Matrix<std::int16_t> codes_;

@@ -14,7 +14,7 @@ struct Conditioning {
   float spread = 1;              ///< The mean squared distance of a query from the mean.
 };
 
-Conditioning condition(const Examples& examples, bool unipolar) {
+Conditioning condition(const Examples& examples) {
   constexpr std::size_t batch = 256;
   constexpr double kept_share = 0.05;  // Of the spread.
   Matrix<float> mean =
@@ -24,7 +24,6 @@ Conditioning condition(const Examples& examples, bool unipolar) {
   for (float& value : mean.values()) {
     value /= static_cast<float>(examples.size());
     spread += 1 - value * value;
-    value += unipolar ? 1 : 0;
     squares += value * value;
   }
   const auto length = static_cast<float>(std::sqrt(std::max(squares, 1e-12)));
@@ -32,7 +31,7 @@ Conditioning condition(const Examples& examples, bool unipolar) {
   Conditioning result{.direction = {mean.values().begin(), mean.values().end()},
                       .spread = static_cast<float>(std::max(spread, 1.0))};
   const auto share = static_cast<float>(1 - kept_share * spread / std::max(squares, 1e-12));
-  Learner projector(*examples.queries, mean, {.unipolar = unipolar});
+  Learner projector(*examples.queries, mean);
   for (std::size_t b = 0; b * batch < examples.size(); ++b) {
     const Range rows = block_of(b, batch, examples.size());
     for (const float projection :
@@ -63,8 +62,8 @@ Matrix<float> descend_softmax(const Examples& examples, const Matrix<float>& sta
   // Logits by which the right vector must lead before the loss starts to fade.
   constexpr float margin = 4;
   if (examples.size() == 0) return start;
-  const Conditioning conditioning = condition(examples, options.format.unipolar);
-  Learner learner(*examples.queries, start, options.format, conditioning.direction);
+  const Conditioning conditioning = condition(examples);
+  Learner learner(*examples.queries, start, options.bounded, conditioning.direction);
   // Independent noise on the weights adds up to one normal draw on each score.
   const auto score_noise =
       static_cast<float>(options.noise * std::sqrt(static_cast<double>(examples.dimensions())));

@@ -1,4 +1,4 @@
-// Descent of a softmax loss: the `margin` trainer, and the tuning of any model for its cells.
+// Descent of a softmax loss: the `margin` trainer, and the tuning of any model for noisy cells.
 #pragma once
 
 #include "hdc/training/descent.hpp"
@@ -6,14 +6,13 @@
 namespace hdxbar {
 
 struct SoftmaxOptions {
-  WeightFormat format;
-  double rate = 3;      ///< The first step, as the change that an error makes to its own logit.
-  float sharpness = 1;  ///< Logits per unit of score.
-  double noise = 0;     ///< The standard deviation that is added to each weight in scoring.
+  bool bounded = false;  ///< If set, the weights are held to +-1.
+  double rate = 3;       ///< The first step, as the change that an error makes to its own logit.
+  float sharpness = 1;   ///< Logits per unit of score.
+  double noise = 0;      ///< The standard deviation that is added to each weight in scoring.
 };
 
-/// Returns the real weights that stand behind the rounded ones. The gradient passes straight
-/// through the rounding, and the step falls linearly to 0.
+/// The step falls linearly to 0.
 Matrix<float> descend_softmax(const Examples& examples, const Matrix<float>& start,
                               const SoftmaxOptions& options, const Schedule& schedule);
 

@@ -60,7 +60,7 @@ Matrix<float> refine_vectors(const Examples& examples, const Matrix<float>& star
     return descend_softmax(examples, start, {.rate = rate}, schedule);
   }
   const auto rule = options.trainer == Trainer::mass ? mass_rule : retrain_rule;
-  Learner learner(*examples.queries, start, {});
+  Learner learner(*examples.queries, start);
   descend(learner, examples, schedule, Score::cosine,
           [&](Batch& batch) { rule(batch, static_cast<float>(rate)); });
   return learner.weights();

@@ -5,19 +5,6 @@
 namespace hdxbar {
 namespace {
 
-/// The steps of the longest walk.
-std::size_t depth_of(const Cascade& cascade) {
-  std::vector<std::size_t> depths(cascade.nodes.size(), 1);
-  for (std::size_t node = 0; node < depths.size(); ++node) {
-    const Range vectors = cascade.nodes[node].vectors;
-    for (std::size_t vector = vectors.begin; vector < vectors.end; ++vector) {
-      const Branch& branch = cascade.branches[vector];
-      if (!branch.is_class) depths[branch.index] = std::max(depths[branch.index], depths[node] + 1);
-    }
-  }
-  return std::ranges::max(depths);
-}
-
 /// Sorts the ranges, and joins those that touch.
 void unite(std::vector<Range>& ranges) {
   std::ranges::sort(ranges, {}, &Range::begin);
@@ -39,7 +26,7 @@ CascadeController::CascadeController(const sc_core::sc_module_name& name, Fabric
     : Block(name, shared, Component::controller),
       cascade_(plan().model->cascade),
       winner_(winner),
-      depth_(depth_of(cascade_)),
+      depth_(std::ranges::max(node_depths(cascade_)) + 1),
       classes_(plan().model->schema.classes.size()) {
   const std::size_t nodes = cascade_.nodes.size();
   const std::size_t columns = cascade_.branches.size();

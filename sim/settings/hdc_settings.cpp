@@ -57,7 +57,7 @@ void declare_encoder(SettingTable& table, ModelOptions& options) {
 void declare_trainer(SettingTable& table, ModelOptions& options) {
   const bool for_cells = options.weight_levels != 0 || options.weight_noise > 0;
   const bool iterates = options.trainer != Trainer::single_pass;
-  const bool descends = iterates || (for_cells && options.tune);
+  const bool descends = iterates || (options.weight_noise > 0 && options.tune);
   constexpr auto one_pass = "hdc.trainer is single-pass";
 
   table.choice("hdc.trainer", options.trainer, listed(trainer_names),
@@ -75,7 +75,8 @@ void declare_trainer(SettingTable& table, ModelOptions& options) {
       .acts_if(iterates, one_pass);
   table
       .flag("hdc.tune", options.tune,
-            "Train for the levels and the noise of the cells, instead of rounding afterwards")
+            "Choose the levels of the weights so that their rounding errors cancel in the "
+            "scores; false takes the nearest levels, and turns hdc.train_for_noise off")
       .acts_if(for_cells, "the weights are real numbers");
   table
       .choice("hdc.similarity", options.similarity, listed(similarity_names),

@@ -5,6 +5,7 @@
 
 #include "hdc/model_file.hpp"
 #include "hdc/random.hpp"
+#include "models/array/cells.hpp"
 #include "sim/chip/plan.hpp"
 #include "sim/study/memory.hpp"
 #include "sim/study/stopwatch.hpp"
@@ -13,7 +14,9 @@ namespace hdxbar {
 namespace {
 
 /// The spread of a full-scale weight about its mean, as a share of that mean.
-double weight_noise(const DeviceOptions& device) {
+double weight_noise(const ArrayOptions& array) {
+  DeviceOptions device = array.device;
+  device.age_s = age_since_writing(array, device.age_s);
   constexpr std::size_t devices = 16384;
   const RandomStream random = RandomStream(0).fork("weight noise");
   const ConductanceStatistics set = sample_conductance(device, device.g_max_s, devices, random);
@@ -26,7 +29,7 @@ double weight_noise(const DeviceOptions& device) {
 
 ModelOptions model_options(const Settings& settings) {
   ModelOptions options = settings.hdc;
-  if (settings.train_for_noise) options.weight_noise = weight_noise(settings.hardware.array.device);
+  if (settings.train_for_noise) options.weight_noise = weight_noise(settings.hardware.array);
   return options;
 }
 

@@ -40,6 +40,7 @@ TEST(ModelFile, SavingAndExportingKeepEveryKindOfModel) {
     Problem problem = make_problem(kind, 9, 10);
     problem.schema.classes[0] = "caf\xE9 \"au\" lait\n";
     if (kind != SampleKind::text) problem.schema.columns[1] = {"größe", {"only"}, 0.1F};
+    if (kind == SampleKind::features) problem.train.features(3, 2) = -9999;  // Gives it a fence.
     ModelOptions small = options;
     small.dimensions = 333;
     const Model model = problem.fit(small, 0xFFFF'FFFF'FFFF'FFFF);

@@ -42,5 +42,32 @@ TEST(Outliers, LongTailsRareFlagsAndConstantsAreOrdinary) {
   EXPECT_THAT(wild_rows(features), testing::IsEmpty());
 }
 
+TEST(Outliers, WildRowsCostNoAccuracyWhereverTheyStand) {
+  for (const auto& [kind, encoder] : {std::pair{SampleKind::features, EncoderKind::cosine},
+                                      {SampleKind::features, EncoderKind::id_level},
+                                      {SampleKind::signal, EncoderKind::spatio_temporal}}) {
+    const Problem clean = make_problem(kind, 4, 40);
+    const ModelOptions options{.dimensions = 2000, .encoder = encoder, .epochs = 5};
+    for (const std::size_t row : {0, 77, 159}) {
+      Problem spoilt = clean;
+      std::ranges::fill(spoilt.train.features.row(row), row == 0 ? 1e30F : -9999);
+      EXPECT_GE(spoilt.accuracy(spoilt.fit(options)), clean.accuracy(clean.fit(options)) - 0.02);
+    }
+  }
+}
+
+TEST(Outliers, ARareClassThatLiesFarAwayIsStillLearnt) {
+  Problem problem = make_problem(SampleKind::features, 60, 10, 0.2F);
+  for (Samples* samples : {&problem.train, &problem.test}) {
+    for (std::size_t row = 0; row < samples->size(); row += 60) {
+      samples->features(row, 0) = 1e4F * (2 + samples->features(row, 0) / 10);
+    }
+  }
+  ASSERT_EQ(wild_rows(problem.train.features).size(), 10);
+  const std::vector<Label> answers =
+      predict(problem.fit({.dimensions = 2000}), problem.test).labels;
+  for (std::size_t row = 0; row < answers.size(); row += 60) EXPECT_EQ(answers[row], 0);
+}
+
 }  // namespace
 }  // namespace hdxbar

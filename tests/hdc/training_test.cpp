@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "hdc/parallel.hpp"
-#include "hdc/training/cells.hpp"
 #include "hdc/training/trainers.hpp"
 #include "tests/hdc/fixtures.hpp"
 #include "tests/support/files.hpp"
@@ -69,11 +67,11 @@ TEST(Retrain, MovesTwoVectorsOnAnErrorAndNoneOtherwise) {
 }
 
 /// A query as the learner takes it.
-float component(const BitMatrix& queries, std::size_t row, std::size_t d, bool unipolar) {
-  return (test_bit(queries.row(row), d) ? 1.0F : -1.0F) + (unipolar ? 1.0F : 0.0F);
+float component(const BitMatrix& queries, std::size_t row, std::size_t d) {
+  return test_bit(queries.row(row), d) ? 1.0F : -1.0F;
 }
 
-void check_learner(std::size_t dimensions, bool unipolar) {
+void check_learner(std::size_t dimensions) {
   constexpr std::size_t vectors = 35;
   const BitMatrix queries = random_bits(5, dimensions, 1);
   const std::vector<std::uint32_t> rows{4, 0, 2};
@@ -86,30 +84,27 @@ void check_learner(std::size_t dimensions, bool unipolar) {
        {weights.values(), amounts.values(), std::span(direction), std::span(along)}) {
     RandomStream(2).normals(line++, values);
   }
-  Learner learner(queries, weights, {.unipolar = unipolar}, direction);
+  Learner learner(queries, weights, false, direction);
   const Matrix<float> scores = learner.score(rows);
   learner.learn(amounts, along);
   const Matrix<float> learnt = learner.weights();
   for (std::size_t k = 0; k < vectors; ++k) {
     double score = 0;
     for (std::size_t d = 0; d < dimensions; ++d) {
-      score += weights(k, d) * component(queries, rows[0], d, unipolar);
+      score += weights(k, d) * component(queries, rows[0], d);
       float expected = weights(k, d) + along[k] * direction[d];
       for (std::size_t i = 0; i < rows.size(); ++i) {
-        expected += amounts(i, k) * component(queries, rows[i], d, unipolar);
+        expected += amounts(i, k) * component(queries, rows[i], d);
       }
       ASSERT_NEAR(learnt(k, d), expected, 2e-3);
     }
     // Each weight is rounded to a step of about 0.04, which has a standard deviation of 0.012.
-    ASSERT_NEAR(scores(0, k), score, 5 * 0.012 * std::sqrt(2 * dimensions));
+    ASSERT_NEAR(scores(0, k), score, 5 * 0.012 * std::sqrt(dimensions));
   }
 }
 
 TEST(Learner, EqualsPlainArithmeticUpToItsRounding) {
-  for (const std::size_t dimensions : {1, 100, 2561}) {
-    check_learner(dimensions, false);
-    check_learner(dimensions, true);
-  }
+  for (const std::size_t dimensions : {1, 100, 2561}) check_learner(dimensions);
 }
 
 TEST(FoldVectors, DotProductsThenRankAsCosinesDid) {
@@ -229,63 +224,6 @@ TEST(TrainModel, BadTasksAreRefusedByCause) {
         make_problem(SampleKind::text, 2, 2).fit({.ngram = 1, .binding = Binding::two_minterm});
       }),
       HasSubstr("unless hdc.ngram is 2 or more"));
-}
-
-TEST(Cells, WeightsLieOnTheirLevels) {
-  const Problem problem = make_problem(SampleKind::features, 9, 10);
-  const auto levels = [&](std::size_t count, Similarity similarity) {
-    const Model model =
-        problem.fit({.dimensions = 600, .weight_levels = count, .similarity = similarity});
-    EXPECT_GT(problem.accuracy(model), 0.95);
-    const std::span<const float> weights = model.cascade.weights.values();
-    return std::set(weights.begin(), weights.end());
-  };
-  EXPECT_THAT(levels(2, Similarity::hamming), ElementsAre(-1, 1));
-  EXPECT_THAT(levels(2, Similarity::dot), ElementsAre(0, 1));
-  EXPECT_THAT(levels(3, Similarity::hamming), ElementsAre(-1, 0, 1));
-  EXPECT_THAT(levels(4, Similarity::dot), ElementsAre(-1, -1.0F / 3, 1.0F / 3, 1));
-  EXPECT_LE(levels(256, Similarity::hamming).size(), 256);
-}
-
-TEST(Cells, UntunedSinglePassGivesTheMajorityOfEachClass) {
-  const BitMatrix queries = bits_of({"1100", "1010", "1001", "1101"});
-  const std::vector<Label> labels{0, 0, 0, 1};
-  const ModelOptions options{.trainer = Trainer::single_pass, .weight_levels = 2, .tune = false};
-  EXPECT_THAT(values_of(train_weights(all_examples(queries, labels, 2), options, one_batch())),
-              ElementsAre(1, -1, -1, -1, 1, 1, -1, 1));
-}
-
-TEST(Cells, TuningBeatsRounding) {
-  const Problem problem = make_problem(SampleKind::features, 30, 40, 0.6F);
-  for (const Similarity similarity : {Similarity::hamming, Similarity::dot}) {
-    ModelOptions options{.dimensions = 256,
-                         .bandwidth = 0.5,
-                         .cascade = CascadeKind::none,
-                         .weight_levels = 2,
-                         .similarity = similarity};
-    const double tuned = problem.accuracy(problem.fit(options));
-    options.tune = false;
-    EXPECT_GT(tuned, problem.accuracy(problem.fit(options)) + 0.03);
-  }
-}
-
-TEST(Cells, TrainingForNoiseWithstandsItBetter) {
-  const Problem problem = make_problem(SampleKind::features, 30, 40, 0.6F);
-  constexpr float noise = 0.8F;
-  const auto noisy_accuracy = [&](double trained_for) {
-    Model model = problem.fit({.dimensions = 512,
-                               .bandwidth = 1,
-                               .cascade = CascadeKind::none,
-                               .weight_levels = 16,
-                               .weight_noise = trained_for});
-    model.cascade.levels = 0;
-    const std::span<float> weights = model.cascade.weights.values();
-    std::vector<float> draws(weights.size());
-    RandomStream(5).normals(0, draws);
-    for (std::size_t i = 0; i < weights.size(); ++i) weights[i] += noise * draws[i];
-    return problem.accuracy(model);
-  };
-  EXPECT_GT(noisy_accuracy(noise), noisy_accuracy(0) + 0.03);
 }
 
 TEST(ValidationSplit, HoldsOutTheEndOfEachClassOfASignal) {

@@ -41,6 +41,24 @@ TEST(CountDiffering, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
   });
 }
 
+TEST(MaskedFloats, EqualAPlainLoopOnEveryTarget) {
+  on_every_target([&] {
+    for (const std::size_t length : {1, 5, 511, 512, 1300}) {
+      const BitMatrix bits = random_bits(1, length, 3);
+      const std::vector<float> drawn = random_floats(round_up(length, 512), 4, 1);
+      const AlignedVector<float> amounts(drawn.begin(), drawn.end());
+      AlignedVector<float> values(amounts.size(), 1);
+      add_where_set(values, bits.row(0), 2, amounts);
+      double sum = 0;
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        sum += test_bit(bits.row(0), i) ? amounts[i] : 0;
+        ASSERT_EQ(values[i], test_bit(bits.row(0), i) ? 1 + 2 * amounts[i] : 1);
+      }
+      EXPECT_NEAR(sum_where_set(amounts, bits.row(0)), sum, 1e-4);
+    }
+  });
+}
+
 void add_term_plainly(const BoundRows& terms, std::size_t term, std::vector<std::int32_t>& counts) {
   for (std::size_t d = 0; d < counts.size(); ++d) {
     std::size_t set = 0;

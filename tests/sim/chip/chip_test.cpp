@@ -164,5 +164,14 @@ TEST_F(EveryChip, TrainingOnTheChipLearnsItsFaults) {
   EXPECT_GT(accuracy("hdc.train_on_chip=true"), accuracy("hdc.train_on_chip=false") + 0.2);
 }
 
+TEST(TrainingForNoise, TakesTheAgeOfTheDevicesSinceTheirLastRefresh) {
+  const auto noise = [](const Words& words) {
+    return model_options(settings_from(words + Words{"hdc.train_for_noise=true"})).weight_noise;
+  };
+  EXPECT_NEAR(noise({"device.age=1000d", "array.refresh_interval=1d"}), noise({"device.age=1d"}),
+              1e-6);
+  EXPECT_GT(noise({"device.age=1000d"}), 1.2 * noise({"device.age=1d"}));
+}
+
 }  // namespace
 }  // namespace hdxbar

@@ -139,6 +139,7 @@ TEST(Accuracy, IsoletKeepsItsFigures) {
   EXPECT_LT(waterfall.comparisons, 26);
   EXPECT_GT(figures_of({"isolet", "hdc.trainer=margin"}).accuracy, 0.955);
   EXPECT_GT(figures_of({"isolet", "chip.weights=binary"}).accuracy, 0.945);
+  EXPECT_GT(figures_of({"isolet", "hdc.encoder=id-level", "chip.weights=binary"}).accuracy, 0.89);
 }
 
 TEST(Accuracy, PlantKeepsItsFigures) {
@@ -147,7 +148,8 @@ TEST(Accuracy, PlantKeepsItsFigures) {
   EXPECT_GT(balanced.accuracy, 0.76);
   EXPECT_LT(balanced.comparisons, 28);
   EXPECT_GT(figures_of({"plant", "hdc.trainer=margin"}, 3).accuracy, 0.82);
-  EXPECT_GT(figures_of({"plant", "chip.weights=binary"}, 3).accuracy, 0.795);
+  EXPECT_NEAR(figures_of({"plant", "chip.weights=binary"}, 3).accuracy, balanced.accuracy, 0.015);
+  EXPECT_GT(figures_of({"plant", "hdc.trainer=margin", "chip.weights=binary"}, 3).accuracy, 0.82);
 }
 
 TEST(Accuracy, TextsAndSignalsKeepTheirFigures) {
@@ -155,6 +157,7 @@ TEST(Accuracy, TextsAndSignalsKeepTheirFigures) {
   EXPECT_GT(figures_of({"languages"}).accuracy, 0.976);
   EXPECT_GT(figures_of({"news"}).accuracy, 0.95);
   EXPECT_GT(figures_of({"emg"}, 3).accuracy, 0.94);
+  EXPECT_GT(figures_of({"emg", "hdc.encoder=id-level", "chip.weights=binary"}, 3).accuracy, 0.93);
 }
 
 }  // namespace
