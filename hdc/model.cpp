@@ -7,6 +7,7 @@
 #include "hdc/cascade/trees.hpp"
 #include "hdc/encoders/text.hpp"
 #include "hdc/error.hpp"
+#include "hdc/origins.hpp"
 #include "hdc/training/bandwidth.hpp"
 #include "hdc/training/cells.hpp"
 
@@ -16,7 +17,6 @@ namespace {
 /// The encoded pieces of long texts take no more than about this.
 constexpr std::size_t most_piece_bytes = std::size_t{256} << 20U;
 constexpr double most_training_bytes = 16e9;
-constexpr std::size_t most_classes = 10'000;
 
 void check_options(const ModelOptions& options) {
   require(options.dimensions >= 1 && options.dimensions <= max_dimensions,
@@ -144,6 +144,8 @@ Model train_model(const Schema& schema, const Samples& train, const ModelOptions
 }
 
 Classification predict(const Model& model, const Samples& samples) {
+  require(!still_has_origins(model.schema, samples.features),
+          "this model takes features less their origins; pass the numbers through less_origins()");
   return classify(model.cascade, encode(model.encoder, samples));
 }
 

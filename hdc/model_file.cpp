@@ -13,20 +13,32 @@
 #include "hdc/exchange/schema_json.hpp"
 #include "hdc/io/archive.hpp"
 #include "hdc/io/npy.hpp"
+#include "hdc/origins.hpp"
 
 namespace hdxbar {
 namespace {
 
 constexpr std::string_view format_name = "hdxbar-model";
-constexpr int format_version = 1;
+/// Version 2 added origins. A model without them is written as version 1, which more programs read.
+constexpr int newest_version = 2;
 constexpr std::string_view manifest_name = "manifest.json";
 constexpr std::string_view checksum_name = "checksum.txt";
 constexpr std::string_view array_ending = ".npy";
 
 std::vector<Member> members_of(const Model& model) {
+  NamedArrays arrays = to_arrays(model.encoder, model.cascade);
+  std::vector<double> origins = feature_origins(model.schema);
+  const int format_version = origins.empty() ? 1 : 2;
+  if (!origins.empty()) {
+    // The spatio-temporal encoder keeps its figures for one time step.
+    if (kind_of(model.encoder) == EncoderKind::spatio_temporal) {
+      origins.resize(origins.size() / model.schema.window);
+    }
+    arrays["origin"] = {{origins.size()}, origins};
+  }
   std::vector<Member> members(1);
   boost::json::array names;
-  for (const auto& [name, array] : to_arrays(model.encoder, model.cascade)) {
+  for (const auto& [name, array] : arrays) {
     members.push_back({name + std::string(array_ending), npy_bytes(array)});
     names.emplace_back(name);
   }
@@ -59,9 +71,9 @@ boost::json::value parse_manifest(std::string_view text) {
   boost::json::value manifest = boost::json::parse(text, {}, {.allow_invalid_utf8 = true});
   require(manifest.at("format").as_string() == format_name, "it is not an hdxbar model");
   const auto version = manifest.at("version").to_number<int>();
-  require(version == format_version,
-          fmt::format("its format has version {}, and this program reads version {}", version,
-                      format_version));
+  require(version >= 1 && version <= newest_version,
+          fmt::format("its format has version {}, and this program reads versions 1 to {}", version,
+                      newest_version));
   return manifest;
 }
 
@@ -87,6 +99,20 @@ void check_schema(const Model& model) {
           "the schema and the encoder differ in their channels");
 }
 
+/// Gives each column of `schema` the origin that `plain`, the schema of the arrays, has for its
+/// feature.
+void adopt_origins(Schema& schema, const std::vector<Column>& plain) {
+  std::size_t feature = 0;
+  for (Column& column : schema.columns) {
+    if (column.categories.empty() && feature < plain.size()) column.origin = plain[feature].origin;
+    feature += std::max<std::size_t>(column.categories.size(), 1);
+  }
+  std::vector<double> origins = feature_origins(schema);
+  origins.resize(plain.size());
+  require(std::ranges::equal(origins, plain, {}, {}, &Column::origin),
+          "array 'origin' must be 0 for a category, and the same in each time step");
+}
+
 Model model_of(const std::vector<Member>& members) {
   NamedArrays arrays;
   const std::string* text = find_member(members, manifest_name);
@@ -101,11 +127,13 @@ Model model_of(const std::vector<Member>& members) {
     }
   }
   Model model = from_arrays(arrays);
+  const std::vector<Column> plain = model.schema.columns;
   if (text != nullptr) {
     model.schema = schema_from_json(manifest.at("schema"));
     model.record = record_from_json(manifest.at("training"));
   }
   check_schema(model);
+  adopt_origins(model.schema, plain);
   return model;
 }
 

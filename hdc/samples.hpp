@@ -14,6 +14,8 @@ namespace hdxbar {
 /// An index into Schema::classes.
 using Label = std::int32_t;
 
+inline constexpr std::size_t most_classes = 10'000;
+
 enum class SampleKind {
   features,  ///< A row of numbers.
   text,      ///< A UTF-8 string.
@@ -24,7 +26,10 @@ enum class SampleKind {
 struct Column {
   std::string name;                     ///< Empty where the file has no header.
   std::vector<std::string> categories;  ///< If any, the column becomes one 0/1 feature for each.
-  float fill = 0;                       ///< Stands in for a missing number.
+  float fill = 0;                       ///< Stands in for a missing number, less the origin.
+  /// Taken off each number before it becomes a float. It is 0 unless a large offset would cost the
+  /// column its precision.
+  double origin = 0;
 
   bool operator==(const Column&) const = default;
 };
@@ -38,10 +43,12 @@ struct Schema {
   std::size_t window = 1;        ///< Time steps in a signal sample.
   std::size_t stride = 1;        ///< Rows of the file from one time step to the next.
   std::vector<std::string> classes;
+  std::string text_name;  ///< Of the column that held the texts, if it had a name.
 
   bool operator==(const Schema&) const = default;
 };
 
+/// Features are held less their columns' origins; see hdc/origins.hpp.
 struct Samples {
   Matrix<float> features;          ///< A row of finite numbers per sample, unless they are texts.
   std::vector<std::string> texts;  ///< A string per sample, if they are texts.

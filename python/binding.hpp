@@ -9,7 +9,7 @@
 #include <exception>
 
 #include "hdc/progress.hpp"
-#include "workloads/records.hpp"
+#include "workloads/held.hpp"
 
 namespace hdxbar {
 
@@ -41,7 +41,7 @@ auto interruptibly(const Work& job) {
 Matrix<float> matrix_from(const py::buffer& buffer);
 
 /// From a hdxbar._samples.Records.
-Records records_from(const py::handle& given);
+HeldSamples samples_from(const py::handle& given);
 
 void bind_studies(py::module_& module);
 void bind_classifier(py::module_& module);

@@ -5,6 +5,7 @@
 #include "sim/study/chips.hpp"
 #include "sim/study/memory.hpp"
 #include "workloads/schema.hpp"
+#include "workloads/screening.hpp"
 
 namespace hdxbar {
 namespace {
@@ -19,6 +20,7 @@ Fitted fit(const Settings& settings, Records& records, const Progress& progress)
   require(settings.model_file.empty() && !settings.train_on_chip && settings.data.window == 0,
           "a Classifier trains one model on single rows; use hdxbar.run() for hdc.model, "
           "hdc.train_on_chip and data.window");
+  mark_wild_values(records);
   Dataset data{.schema = learn_schema(records, all_rows(0, records.size()), settings.data)};
   data.train = encode_records(records, data.schema).samples;
   check_memory(data, settings.hdc.dimensions, settings);
@@ -42,13 +44,18 @@ std::vector<Label> answer(const Fitted& fitted, Settings settings, Records& reco
   return run_chips(subject, settings, plan_for(subject, settings), progress, *chip).first_chip;
 }
 
-/// Runs `job(records, progress)` on the settings' threads.
+/// Runs `job(records, progress)` on the settings' threads. The samples are read by `schema`, if
+/// there is one.
 template <class Value, class Work>
-Value on_records(const Settings& settings, const py::object& given, const Work& job) {
-  Records records = records_from(given);
+Value on_records(const Settings& settings, const py::object& given, const Schema* schema,
+                 const Work& job) {
+  const HeldSamples samples = samples_from(given);
   return interruptibly([&](const Progress& progress) {
     Value value;
-    with_threads(settings.run.threads, [&] { value = job(records, progress); });
+    with_threads(settings.run.threads, [&] {
+      Records records = held_records(samples, {settings.data, schema});
+      value = job(records, progress);
+    });
     return value;
   });
 }
@@ -58,9 +65,10 @@ Value on_records(const Settings& settings, const py::object& given, const Work& 
 void bind_classifier(py::module_& module) {
   py::class_<Fitted>(module, "Fitted")
       .def(py::init([](const Settings& settings, const py::object& given) {
-        return on_records<Fitted>(settings, given, [&](Records& records, const Progress& progress) {
-          return fit(settings, records, progress);
-        });
+        return on_records<Fitted>(settings, given, nullptr,
+                                  [&](Records& records, const Progress& progress) {
+                                    return fit(settings, records, progress);
+                                  });
       }))
       .def(py::init([](const std::filesystem::path& file, const py::buffer& features,
                        std::vector<std::string> texts, std::vector<Label> labels) {
@@ -70,10 +78,11 @@ void bind_classifier(py::module_& module) {
       .def("predict",
            [](const Fitted& fitted, const Settings& settings, const py::object& given,
               std::optional<std::size_t> chip) {
-             return on_records<std::vector<Label>>(
-                 settings, given, [&](Records& records, const Progress& progress) {
-                   return answer(fitted, settings, records, chip, progress);
-                 });
+             return on_records<std::vector<Label>>(settings, given, &fitted.model.schema,
+                                                   [&](Records& records, const Progress& progress) {
+                                                     return answer(fitted, settings, records, chip,
+                                                                   progress);
+                                                   });
            })
       .def("classes", [](const Fitted& fitted) { return fitted.model.schema.classes; })
       .def("save", [](const Fitted& fitted,

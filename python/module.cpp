@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
 #include <iostream>
 
 #include "hdc/error.hpp"
@@ -25,38 +25,44 @@ Settings settings_from(const std::vector<std::string>& configs,
           "give the samples either in memory or as data.train and data.test, and not both ways");
   require(settings.model_file.empty(),
           "hdc.model reads its columns from files; give the samples as data.train");
-  Contents contents{records_from(train)};
-  if (!test.is_none()) contents.test = records_from(test);
-  settings.data.at_hand = std::make_shared<const Contents>(std::move(contents));
+  HeldData data{samples_from(train)};
+  if (!test.is_none()) data.test = samples_from(test);
+  settings.data.at_hand = std::make_shared<const HeldData>(std::move(data));
   settings.data.train = in_memory_name;
   settings.data.test = test.is_none() ? "" : in_memory_name;
   return settings;
 }
 
+/// From a two-dimensional buffer of float32 or float64 in C order.
+Array array_from(const py::buffer& buffer) {
+  const py::buffer_info info = buffer.request();
+  require(info.ndim == 2 && (info.format == "f" || info.format == "d") &&
+              PyBuffer_IsContiguous(info.view(), 'C') != 0,
+          "the samples must be a matrix of float32 or float64 in C order");
+  const std::string_view bytes(static_cast<const char*>(info.ptr), info.size * info.itemsize);
+  const NumberType type{'f', static_cast<std::size_t>(info.itemsize),
+                        std::endian::native == std::endian::big};
+  return {{info.shape.begin(), info.shape.end()}, *decode_numbers(bytes, type)};
+}
+
 }  // namespace
 
 Matrix<float> matrix_from(const py::buffer& buffer) {
-  const py::buffer_info info = buffer.request();
-  require(info.ndim == 2 && info.format == "f" && PyBuffer_IsContiguous(info.view(), 'C') != 0,
-          "the samples must be a matrix of float32 in C order");
-  Matrix<float> matrix(info.shape[0], info.shape[1]);
-  std::copy_n(static_cast<const float*>(info.ptr), info.size, matrix.values().begin());
+  const Array array = array_from(buffer);
+  Matrix<float> matrix(array.shape[0], array.shape[1]);
+  std::ranges::copy(array.floats(), matrix.values().begin());
   return matrix;
 }
 
-Records records_from(const py::handle& given) {
+HeldSamples samples_from(const py::handle& given) {
   using Words = std::vector<std::string>;
-  Records records{.source = given.attr("source").cast<std::string>(),
-                  .numbers = matrix_from(given.attr("numbers")),
-                  .names = given.attr("names").cast<Words>(),
-                  .words = given.attr("words").cast<std::map<std::size_t, Words>>(),
-                  .texts = given.attr("texts").cast<Words>(),
-                  .labels = given.attr("labels").cast<Words>()};
-  records.label_column = records.numbers.columns();
-  if (records.texts.empty()) check_shape(records.size(), records.numbers.columns(), records.source);
-  require(std::ranges::none_of(records.numbers.values(), [](float x) { return std::isinf(x); }),
-          records.source + " holds infinity, or a number too large for float32");
-  return records;
+  return {.source = given.attr("source").cast<std::string>(),
+          .numbers = array_from(given.attr("numbers")),
+          .names = given.attr("names").cast<Words>(),
+          .words = given.attr("words").cast<std::map<std::size_t, Words>>(),
+          .categorical = given.attr("categorical").cast<std::vector<std::size_t>>(),
+          .texts = given.attr("texts").cast<Words>(),
+          .labels = given.attr("labels").cast<Words>()};
 }
 
 }  // namespace hdxbar

@@ -15,7 +15,7 @@
 
 namespace hdxbar {
 
-void check_classes(Records& records) {
+void check_classes(Records& records, bool will_be_split) {
   std::map<std::string_view, std::size_t> counts;
   for (const std::string& label : records.labels) ++counts[label];
   counts.erase("");
@@ -36,6 +36,12 @@ void check_classes(Records& records) {
   std::vector<std::string_view> lone;
   for (const auto& [label, count] : counts) {
     if (count == 1) lone.push_back(label);
+  }
+  if (will_be_split && 4 * lone.size() > 3 * records.size()) {
+    throw InputError(fmt::format(
+        "{}: {} of {} labels, such as {}, occur only once, so they cannot be classes to test on; "
+        "set data.label to another column, or give test samples as data.test",
+        records.source, lone.size(), records.size(), shown(lone.front())));
   }
   if (!lone.empty() && lone.size() < counts.size()) {
     records.notes.push_back(fmt::format("{}: {} class(es), such as {}, have only one sample",

@@ -8,8 +8,9 @@
 
 namespace hdxbar {
 
-/// Refuses training labels that cannot be classes, and notes those that look like slips.
-void check_classes(Records& records);
+/// Refuses training labels that cannot be classes, and notes those that look like slips. A
+/// class needs only one sample, unless the records have yet to be split.
+void check_classes(Records& records, bool will_be_split);
 
 /// The number of `samples`, which were made from `records`, whose label is missing or unknown.
 /// Unless `rule` drops them, the first is an InputError.

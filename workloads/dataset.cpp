@@ -7,7 +7,9 @@
 #include "hdc/error.hpp"
 #include "workloads/classes.hpp"
 #include "workloads/formats/formats.hpp"
+#include "workloads/held.hpp"
 #include "workloads/schema.hpp"
+#include "workloads/screening.hpp"
 #include "workloads/sets/catalogue.hpp"
 #include "workloads/spelling.hpp"
 #include "workloads/split.hpp"
@@ -18,7 +20,7 @@ namespace {
 
 Contents read_user_files(const Request& request) {
   const DataOptions& options = request.options;
-  if (is_in_memory(options)) return *options.at_hand;
+  if (is_in_memory(options)) return held_contents(*options.at_hand, request);
   const auto opener = [](const std::string& path) { return [&] { return open_source(path); }; };
   if (options.test.empty()) {
     Contents contents = read_source(open_source(options.train), request, options.train_labels);
@@ -85,7 +87,12 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
       named ? read_set(find_set(options.set), request, seed) : read_user_files(request);
   Records& records = contents.records;
   unify_spellings(records, known, options.spelling);
-  if (known == nullptr) check_classes(records);
+  if (known == nullptr) check_classes(records, !contents.test && !contents.split);
+  if (!named) {
+    mark_wild_values(records);
+    if (contents.test) mark_wild_values(*contents.test);
+    if (known == nullptr) note_likely_leaks(records);
+  }
 
   if (options.window > 0 && !records.texts.empty()) {
     records.notes.emplace_back("data.window has no effect on texts");
@@ -131,6 +138,7 @@ Samples load_samples(const std::filesystem::path& path, const DataOptions& optio
   Records& records = contents.test ? *contents.test : contents.records;
   if (std::ranges::all_of(records.labels, &std::string::empty)) records.labels.clear();
   unify_spellings(records, &schema, options.spelling);
+  mark_wild_values(records);
   auto [samples, missing_filled] = encode_records(records, schema);
   // Every row is to get a prediction, so it is the labels that go.
   if (count_unknown_labels(records, samples, schema, options.unknown_labels) > 0) {

@@ -30,13 +30,13 @@ struct SyntheticOptions {
   double noise = 1;
 };
 
-struct Contents;
+struct HeldData;
 
 struct DataOptions {
   std::string set = "letter";  ///< A named set, which is used unless `train` names a file.
   std::string train;
-  /// Records that a caller holds. They are used while `train` is in_memory_name.
-  std::shared_ptr<const Contents> at_hand;
+  /// Samples that a caller holds. They are used while `train` is in_memory_name.
+  std::shared_ptr<const HeldData> at_hand;
   std::string test;
   std::string train_labels;
   std::string test_labels;
@@ -44,6 +44,8 @@ struct DataOptions {
 
   std::string label;
   std::string features;
+  std::string text;
+  bool wants_texts = false;  ///< The encoder takes nothing else.
   std::string ignore;
   std::string categorical;
   TableOptions table;

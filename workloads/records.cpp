@@ -3,8 +3,14 @@
 #include <fmt/format.h>
 
 #include "hdc/error.hpp"
+#include "workloads/text.hpp"
 
 namespace hdxbar {
+
+std::string Records::describe(std::size_t column) const {
+  if (names.empty() || names[column].empty()) return fmt::format("feature {}", column + 1);
+  return "feature " + shown(names[column]);
+}
 
 void check_shape(std::size_t rows, std::size_t features, std::string_view source) {
   if (rows == 0) throw InputError(fmt::format("{} has no samples", source));
@@ -17,6 +23,9 @@ void check_shape(std::size_t rows, std::size_t features, std::string_view source
   if (features > most_features) {
     throw InputError(
         fmt::format("{} has {} features; the limit is {}", source, features, most_features));
+  }
+  if (rows > most_samples) {
+    throw InputError(fmt::format("{} has {} samples; the limit is {}", source, rows, most_samples));
   }
   if (rows > most_values / features) {
     throw InputError(fmt::format("{} has {} samples of {} features; the limit is {} values in all",

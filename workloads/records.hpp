@@ -8,12 +8,13 @@
 #include <string_view>
 #include <vector>
 
+#include "hdc/outliers.hpp"
 #include "hdc/samples.hpp"
 #include "workloads/options.hpp"
 
 namespace hdxbar {
 
-inline constexpr std::size_t most_classes = 100'000;
+inline constexpr std::size_t most_samples = 100'000'000;
 inline constexpr std::size_t most_features = 1'000'000;
 inline constexpr std::size_t most_values = 1'000'000'000;  ///< Samples times features.
 
@@ -24,11 +25,14 @@ struct Records {
   std::string source;
   std::vector<std::size_t> lines;  ///< One per record, or none if the source has no lines.
 
-  Matrix<float> numbers;           ///< NaN where a value is missing.
+  Matrix<float> numbers;           ///< Less the `origins`; NaN where a value is missing.
+  std::vector<double> origins;     ///< One per column of `numbers`, or none.
+  std::vector<Fence> fences;       ///< Likewise. Beyond them, values are wild.
   std::vector<std::string> names;  ///< One per column of `numbers`, or none.
   /// The cells of the categorical columns, by their place in `numbers`. Empty where missing.
   std::map<std::size_t, std::vector<std::string>> words;
   std::vector<std::string> texts;  ///< Instead of `numbers`.
+  std::string text_name;
 
   std::vector<std::string> labels;  ///< One per record, empty where missing; or none.
   std::string label_name;
@@ -37,6 +41,14 @@ struct Records {
   std::vector<std::string> notes;
 
   std::size_t size() const { return texts.empty() ? numbers.rows() : texts.size(); }
+  /// Whether a cell of `numbers` is there, and is not wild.
+  bool is_ordinary(std::size_t row, std::size_t column) const {
+    const float value = numbers(row, column);
+    const Fence fence = fences.empty() ? Fence() : fences[column];
+    return value >= fence.low && value <= fence.high;
+  }
+  /// "feature 3" or "feature 'width'", for a message.
+  std::string describe(std::size_t column) const;
 };
 
 /// All that a file or a named set holds.

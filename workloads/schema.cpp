@@ -14,14 +14,14 @@
 namespace hdxbar {
 namespace {
 
-void learn_means(const Matrix<float>& numbers, std::span<const std::size_t> rows,
+void learn_means(const Records& records, std::span<const std::size_t> rows,
                  std::vector<Column>& columns) {
   std::vector<double> sums(columns.size());
   std::vector<double> counts(columns.size());
   for (const std::size_t row : rows) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (!std::isfinite(numbers(row, i))) continue;
-      sums[i] += numbers(row, i);
+      if (!records.is_ordinary(row, i)) continue;
+      sums[i] += records.numbers(row, i);
       ++counts[i];
     }
   }
@@ -35,6 +35,7 @@ void learn_categories(const std::vector<std::string>& cells, std::span<const std
   std::vector<std::string> words;
   words.reserve(rows.size());
   for (const std::size_t row : rows) words.push_back(cells[row]);
+  column.origin = 0;
   column.categories = sorted_distinct(words);
   if (column.categories.empty()) column.categories = {"?"};  // Every cell is missing.
   std::vector<std::size_t> counts(column.categories.size());
@@ -133,6 +134,7 @@ Schema learn_schema(const Records& records, std::span<const std::size_t> rows,
   schema.classes = sorted_distinct(records.labels);
   if (!records.texts.empty()) {
     schema.kind = SampleKind::text;
+    schema.text_name = records.text_name;
     return schema;
   }
   if (options.window > 0) {
@@ -142,7 +144,10 @@ Schema learn_schema(const Records& records, std::span<const std::size_t> rows,
   }
   schema.columns.resize(records.numbers.columns());
   for (std::size_t i = 0; i < records.names.size(); ++i) schema.columns[i].name = records.names[i];
-  learn_means(records.numbers, rows, schema.columns);
+  for (std::size_t i = 0; i < records.origins.size(); ++i) {
+    schema.columns[i].origin = records.origins[i];
+  }
+  learn_means(records, rows, schema.columns);
   for (const auto& [i, cells] : records.words) learn_categories(cells, rows, schema.columns[i]);
   return schema;
 }

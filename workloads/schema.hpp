@@ -24,7 +24,8 @@ std::vector<std::string> sorted_distinct(std::span<const std::string> words);
 std::vector<Label> places_in(std::span<const std::string> known,
                              std::span<const std::string> words);
 
-/// Takes categories and fills from `rows` alone. A fill is the mean, or the commonest category.
+/// Takes categories and fills from `rows` alone. A fill is the mean of the values that are not
+/// wild, or the commonest category.
 Schema learn_schema(const Records& records, std::span<const std::size_t> rows,
                     const DataOptions& options);
 

@@ -7,8 +7,8 @@
 namespace hdxbar {
 
 /// Gives labels and categories that differ only in letter case, Unicode form or a final point one
-/// spelling: that of `schema`, or else the commonest. Words of one or two characters, such as a and
-/// A, often differ on purpose, so under Spelling::automatic those are an InputError.
+/// spelling: that of `schema`, or else the commonest. Under Spelling::automatic, two spellings that
+/// are both common stay apart, and training labels that leave this open are an InputError.
 void unify_spellings(Records& records, const Schema* schema, Spelling rule);
 
 }  // namespace hdxbar

@@ -19,7 +19,9 @@ std::vector<Label> own_labels(const Records& records) {
 
 /// The von Neumann ratio of one column: the mean squared step between neighbouring rows of a class,
 /// over twice the variance within classes. It is 1 - r for a lag-one autocorrelation of r.
-double roughness(const Matrix<float>& numbers, std::size_t column, std::span<const Label> labels) {
+/// Wild values are passed over, since one of them would outweigh all other steps and scatter.
+double roughness(const Records& records, std::size_t column, std::span<const Label> labels) {
+  const Matrix<float>& numbers = records.numbers;
   struct Moments {
     double count = 0;
     double mean = 0;
@@ -31,13 +33,13 @@ double roughness(const Matrix<float>& numbers, std::size_t column, std::span<con
   double step_count = 0;
   for (std::size_t row = 0; row < labels.size(); ++row) {
     const double value = numbers(row, column);
-    if (labels[row] == no_label || !std::isfinite(value)) continue;
+    if (labels[row] == no_label || !records.is_ordinary(row, column)) continue;
     auto& [count, mean] = classes[labels[row]];
     const double deviation = value - mean;  // Welford's update.
     freedom += count > 0 ? 1 : 0;
     mean += deviation / ++count;
     scatter += deviation * (value - mean);
-    if (row > 0 && labels[row - 1] == labels[row] && std::isfinite(numbers(row - 1, column))) {
+    if (row > 0 && labels[row - 1] == labels[row] && records.is_ordinary(row - 1, column)) {
       steps += std::pow(value - numbers(row - 1, column), 2);
       ++step_count;
     }
@@ -47,10 +49,11 @@ double roughness(const Matrix<float>& numbers, std::size_t column, std::span<con
 
 /// Whether most columns have an autocorrelation above 0.7. Sorting by a column or two does not
 /// give that; independent rows give 0, to within 0.1 on the 100 steps that are asked for.
-bool runs_in_time(const Matrix<float>& numbers, std::span<const Label> labels) {
+bool runs_in_time(const Records& records, std::span<const Label> labels) {
+  const std::size_t columns = records.numbers.columns();
   int balance = 0;
-  for (std::size_t i = 0; i < numbers.columns(); i += divide_up(numbers.columns(), 32)) {
-    const double ratio = roughness(numbers, i, labels);
+  for (std::size_t i = 0; i < columns; i += divide_up(columns, 32)) {
+    const double ratio = roughness(records, i, labels);
     if (!std::isnan(ratio)) balance += ratio < 0.3 ? 1 : -1;
   }
   return balance > 0;
@@ -113,7 +116,7 @@ Split split_records(Records& records, const DataOptions& options, bool is_signal
   }
   const std::vector<Label> labels = own_labels(records);
   const bool in_time =
-      options.split == SplitRule::automatic && !is_signal && runs_in_time(records.numbers, labels);
+      options.split == SplitRule::automatic && !is_signal && runs_in_time(records, labels);
   const bool ordered = is_signal || in_time || options.split == SplitRule::ordered;
   records.notes.push_back(fmt::format(
       "{}: the test samples are {} {:.4g}% of each class{}", records.source,

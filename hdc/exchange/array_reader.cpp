@@ -68,6 +68,13 @@ std::vector<float> ArrayReader::floats(std::string_view name, std::size_t count,
   return has(name) ? floats(name, count) : std::vector<float>(count, fallback);
 }
 
+std::vector<double> ArrayReader::doubles(std::string_view name, std::size_t count) {
+  std::vector<double> values(floats(name, count).size());  // Which checks that they are finite.
+  const Array& array = take_numbers(name, {count});
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = array.number(i);
+  return values;
+}
+
 std::vector<std::int64_t> ArrayReader::integers(std::string_view name, std::size_t count,
                                                 std::int64_t least, std::int64_t most) {
   const Array& array = take_numbers(name, {count});

@@ -27,6 +27,7 @@ class ArrayReader {
   /// Finite numbers.
   Matrix<float> matrix(std::string_view name, std::size_t columns);
   std::vector<float> floats(std::string_view name, std::size_t count);
+  std::vector<double> doubles(std::string_view name, std::size_t count);
   /// `count` times `fallback` if there is no such array.
   std::vector<float> floats(std::string_view name, std::size_t count, float fallback);
 

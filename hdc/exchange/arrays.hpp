@@ -10,7 +10,8 @@ NamedArrays to_arrays(const Encoder& encoder, const Cascade& cascade);
 
 /// Takes numbers of any type, and gives optional arrays their defaults. Throws an InputError that
 /// names the array if one is missing, unknown, of the wrong shape or out of range. The schema is
-/// the plainest that fits, with the arrays `classes`, `window` and `stride` if there are any.
+/// the plainest that fits, with the arrays `classes`, `origin`, `window` and `stride` if there
+/// are any.
 Model from_arrays(const NamedArrays& arrays);
 
 }  // namespace hdxbar

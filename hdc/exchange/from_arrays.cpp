@@ -165,6 +165,11 @@ Schema plain_schema(ArrayReader& reader, const Encoder& encoder, const Cascade& 
   schema.columns.resize(binary == nullptr ? std::get<CosineEncoder>(encoder).base.rows()
                                           : binary->low.size());
   schema.label_column = schema.columns.size();
+  if (reader.has("origin")) {
+    const std::vector<double> origins = reader.doubles("origin", schema.columns.size());
+    require(origins.size() == schema.columns.size(), "array 'origin' does not apply to texts");
+    for (std::size_t i = 0; i < origins.size(); ++i) schema.columns[i].origin = origins[i];
+  }
   if (kind_of(encoder) == EncoderKind::ngram) schema.kind = SampleKind::text;
   if (kind_of(encoder) == EncoderKind::spatio_temporal) {
     schema.kind = SampleKind::signal;

@@ -32,6 +32,7 @@ boost::json::value schema_to_json(const Schema& schema) {
           {"classes", array_of(schema.classes)},
           {"label_name", schema.label_name},
           {"label_column", schema.label_column},
+          {"text_name", schema.text_name},
           {"window", schema.window},
           {"stride", schema.stride},
           {"columns", std::move(columns)}};
@@ -44,6 +45,9 @@ Schema schema_from_json(const boost::json::value& json) {
                 .window = json.at("window").to_number<std::uint32_t>(),
                 .stride = json.at("stride").to_number<std::uint32_t>(),
                 .classes = strings_of(json.at("classes"))};
+  if (const auto* name = json.as_object().if_contains("text_name")) {
+    schema.text_name = name->as_string();
+  }
   for (const boost::json::value& column : json.at("columns").as_array()) {
     schema.columns.push_back({std::string(column.at("name").as_string()),
                               strings_of(column.at("categories")),

@@ -14,7 +14,13 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from . import _core
 from ._request import Overrides, Path, Request
-from ._samples import Records, is_texts, records_of, words_of
+from ._samples import Records, is_texts, masked_places, records_of, unmasked, words_of
+
+
+def _refuse_masked(y: Any) -> None:
+    """scikit-learn would use the label that lies under the mask."""
+    if len(places := masked_places(y)) > 0:
+        raise _core.InputError(f"y, row {places[0] + 1}: the label is masked; leave that row out")
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -46,6 +52,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learns from a matrix, a data frame or a list of texts."""
+        _refuse_masked(y)
         y = column_or_1d(validate_data(self, y=y), warn=True)
         check_classification_targets(y)
         records = self._records(X, y, reset=True)
@@ -72,6 +79,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         places = pd.Index(words_of(self.classes_)).get_indexer(pd.Index(self._fitted.classes()))
         return np.asarray(self.classes_[places[answers]])
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy on labelled samples."""
+        _refuse_masked(y)
+        return float(super().score(X, y, sample_weight))
+
     def save(self, file: Path) -> None:
         """Writes the model file that hdc.model and `hdxbar predict` read."""
         check_is_fitted(self, "classes_")
@@ -91,7 +103,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not is_texts(X):
             X = validate_data(
                 self,
-                X,
+                unmasked(X),
                 reset=reset,
                 skip_check_array=isinstance(X, pd.DataFrame),
                 ensure_all_finite="allow-nan",

@@ -1,4 +1,4 @@
-"""Arrays, data frames and lists of texts, in the form that the C++ readers give to a file."""
+"""Arrays, data frames and lists of texts, in the form in which the C++ readers take them."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,15 +13,37 @@ from ._core import InputError
 @dataclass
 class Records:
     source: str
-    numbers: NDArray[np.float32]
+    numbers: NDArray[np.floating[Any]]
     names: list[str] = field(default_factory=list)
     words: dict[int, list[str]] = field(default_factory=dict)
+    categorical: list[int] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
 
     def layout(self) -> tuple[bool, int, list[str], list[int]]:
         """What must be the same in all samples for one model."""
         return bool(self.texts), self.numbers.shape[1], self.names, list(self.words)
+
+
+def unmasked(samples: Any) -> Any:
+    """A masked array, or a list of masked rows, with NaN for what is masked. Others as they are."""
+    rows = samples if isinstance(samples, list | tuple) else [samples]
+    if not any(np.ma.is_masked(row) for row in rows):
+        return samples
+    masked: Any = np.ma.asarray(samples)
+    return np.where(np.ma.getmaskarray(masked), np.nan, masked.data.astype(_float_type(masked)))
+
+
+def masked_places(labels: Any) -> NDArray[np.intp]:
+    """Where a masked array of labels, or a list that was made from one, is masked."""
+    if isinstance(labels, list | tuple):
+        return np.flatnonzero([np.ma.is_masked(label) for label in labels])
+    return np.flatnonzero(np.ma.getmask(labels))
+
+
+def _float_type(array: NDArray[Any]) -> type[np.floating[Any]]:
+    """Double precision, unless single loses nothing: a large offset has yet to be taken off."""
+    return np.float32 if np.can_cast(array.dtype, np.float32) else np.float64
 
 
 def words_of(values: Any) -> list[str]:
@@ -31,7 +53,8 @@ def words_of(values: Any) -> list[str]:
         whole = isinstance(value, float) and value.is_integer()
         return f"{value + 0:.0f}" if isinstance(value, float) and whole else str(value)
 
-    cells = np.asarray(values, dtype=object)
+    cells = np.array(values, dtype=object)
+    cells[masked_places(values)] = None
     return ["" if gap else word(cell) for cell, gap in zip(cells, pd.isna(cells), strict=True)]
 
 
@@ -41,14 +64,15 @@ def is_texts(samples: Any) -> bool:
 
 
 def _from_frame(frame: pd.DataFrame, source: str) -> Records:
-    records = Records(source, np.zeros(frame.shape, np.float32))
+    records = Records(source, np.zeros(frame.shape))
     if all(isinstance(name, str) for name in frame.columns):
         records.names = list(frame.columns)
     for place, (name, column) in enumerate(frame.items()):
         if isinstance(column.dtype, pd.CategoricalDtype):
+            records.categorical.append(place)
             records.words[place] = words_of(column)
         elif pd.api.types.is_numeric_dtype(column):
-            records.numbers[:, place] = column.to_numpy(np.float32, na_value=np.nan)
+            records.numbers[:, place] = column.to_numpy(np.float64, na_value=np.nan)
         elif pd.api.types.infer_dtype(column) == "string":
             records.words[place] = words_of(column)
         else:
@@ -61,7 +85,8 @@ def _from_frame(frame: pd.DataFrame, source: str) -> Records:
 
 def _from_array(samples: Any, source: str) -> Records:
     try:
-        numbers = np.ascontiguousarray(samples, np.float32)
+        given = np.asarray(unmasked(samples))
+        numbers = np.ascontiguousarray(given, _float_type(given))
     except (TypeError, ValueError) as error:
         raise InputError(f"{source} is not a matrix of numbers: {error}") from error
     if numbers.ndim != 2:
@@ -84,9 +109,9 @@ def records_of(samples: Any, labels: Any, source: str) -> Records:
     if not records.texts and records.numbers.size == 0:
         raise InputError(f"{source} is empty")
     if labels is not None:
-        if np.shape(labels) != (len(samples),):
+        if (shape := np.asarray(labels, dtype=object).shape) != (len(samples),):
             raise InputError(
-                f"{source} has {len(samples)} samples, but labels of the shape {np.shape(labels)}"
+                f"{source} has {len(samples)} samples, but labels of the shape {shape}"
             )
         records.labels = words_of(labels)
     return records

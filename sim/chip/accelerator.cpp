@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "hdc/error.hpp"
+#include "hdc/origins.hpp"
 
 namespace hdxbar {
 namespace {
@@ -199,6 +200,7 @@ bool Accelerator::stage_query(bool scrubs) {
     std::memcpy(features.values().data(), window_.data(), length_);
     if (!std::ranges::all_of(features.values(), [](float x) { return std::isfinite(x); }))
       return false;
+    if (still_has_origins(chip_.fabric().plan.model->schema, features)) return false;
   }
   if (scrubs) exposure_.scrub();
   slot.batch.queries.resize(1);

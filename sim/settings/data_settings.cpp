@@ -50,11 +50,6 @@ void declare_file_settings(SettingTable& table, DataOptions& options) {
              "where that is unambiguous");
   table.text("data.features", options.features,
              "The array that holds the features, in a NumPy or MATLAB file");
-  table.text("data.ignore", options.ignore,
-             "Columns to leave out, by name, name* or number, with commas between");
-  table.text(
-      "data.categorical", options.categorical,
-      "Columns to encode as categories even if they hold numbers, listed as for data.ignore");
   table.choice("data.separator", options.table.separator,
                {"auto", "tab", "semicolon", "bar", "comma", "space"},
                "What separates a table's fields");
@@ -64,9 +59,17 @@ void declare_file_settings(SettingTable& table, DataOptions& options) {
   table.integer("data.skip", options.table.skip, {0, 1'000'000},
                 "Lines to pass over at the top of a table");
   table.act_if("data.", !is_in_memory(options), "the samples are given in memory");
+  table.text("data.text", options.text,
+             "The column that holds the texts, named as for data.label. Any others beside the "
+             "label are left out");
+  table.text("data.ignore", options.ignore,
+             "Columns to leave out, by name, name* or number, with commas between");
+  table.text(
+      "data.categorical", options.categorical,
+      "Columns to encode as categories even if they hold numbers, listed as for data.ignore");
   table.choice("data.spelling", options.spelling, {"auto", "exact", "loose"},
-               "Whether labels that differ only in letter case are one; auto joins them, but asks "
-               "about those of one or two characters");
+               "Whether labels that differ only in letter case are one class; auto joins a rare "
+               "spelling to a common one, keeps two common ones apart, and otherwise asks");
   table.choice("data.unknown_labels", options.unknown_labels, {"refuse", "drop"},
                "What becomes of rows whose label is missing or never occurs in training");
   table

@@ -98,6 +98,7 @@ void mark_unused(SettingTable& table, const Settings& settings) {
 
 /// Settles what follows from several settings, and refuses those that cannot hold together.
 void reconcile(Settings& settings) {
+  settings.data.wants_texts = settings.hdc.encoder == EncoderKind::ngram;
   settings.hdc.weight_levels = weight_levels(settings.hardware.storage);
   const DeviceOptions& device = settings.hardware.array.device;
   if (device.stuck_high + device.stuck_low > 1) {

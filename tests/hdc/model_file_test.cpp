@@ -88,7 +88,7 @@ TEST(ModelFile, AnEditedMemberIsRefusedByLoadButTakenByImport) {
   };
   EXPECT_THAT(refused(R"("0")", R"("zero")"), HasSubstr("edited.npz was altered"));
   EXPECT_EQ(import_arrays(edited(R"("0")", R"("zero")")).schema.classes[0], "zero");
-  EXPECT_THAT(refused(R"("version":1)", R"("version":2)"), HasSubstr("version 2"));
+  EXPECT_THAT(refused(R"("version":1)", R"("version":3)"), HasSubstr("version 3"));
   EXPECT_THAT(refused(R"("window":1)", R"("window":2)"), HasSubstr("24 features"));
   EXPECT_THAT(refused(R"(,"8")", ""), HasSubstr("class that has no name"));
   EXPECT_THAT(refused(R"("schema")", R"("scheme")"),

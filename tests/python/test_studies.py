@@ -73,7 +73,7 @@ def test_bad_input_is_a_value_error_that_names_the_cause(frame):
     for arguments, cause in [
         ({"settings": {"adc.bist": 4}}, "did you mean 'adc.bits'"),
         ({"train": (rows, [0, 1])}, "4 samples, but labels"),
-        ({"train": (rows * np.inf, [0, 1, 0, 1])}, "infinity"),
+        ({"train": (rows * np.inf, [0, 1, 0, 1])}, "row 1: 'inf'"),
         ({"train": (frame, "kind")}, "no column 'kind'"),
         ({"train": (frame.assign(a=[1, "x"] * 150), "label")}, "column 'a' holds neither"),
         ({"train": (frame, "label"), "test": (frame.iloc[:, ::-1], "label")}, "same columns"),

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "hdc/random.hpp"
+#include "tests/support/studies.hpp"
 #include "tests/workloads/user_files.hpp"
 
 namespace hdxbar {
@@ -141,6 +142,17 @@ TEST(NamedSets, SyntheticClassesFollowTheSeedAndOverlapALittle) {
   EXPECT_THAT(nearest_mean_accuracy(data), testing::AllOf(testing::Gt(0.7), testing::Lt(0.97)));
   options.synthetic.noise = 0;
   EXPECT_EQ(nearest_mean_accuracy(load_dataset(options, 1)), 1);
+}
+
+TEST(NamedSets, ASyntheticSetPastALimitIsRefusedBeforeItIsMade) {
+  const auto fault = [](const SyntheticOptions& sizes) {
+    return refusal([&] { load_dataset({.set = "synthetic", .synthetic = sizes}, 1); });
+  };
+  // Either would take tens of gigabytes or more.
+  EXPECT_THAT(fault({.classes = 10'000, .features = 1'000'000}), HasSubstr("values in all"));
+  EXPECT_THAT(fault({.classes = 1000, .features = 1, .samples_per_class = 1'000'000}),
+              HasSubstr("the limit is 100000000"));
+  EXPECT_THAT(refusal([] { settings_from({"data.synthetic.classes=10001"}); }), HasSubstr("10000"));
 }
 
 TEST(NamedSets, PublicSetsHaveTheirPublishedSizes) {

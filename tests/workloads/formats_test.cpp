@@ -44,6 +44,38 @@ head = b"MATLAB 5.0 MAT-file".ljust(124) + b"\0\1IM"
 cells = b"".join(matrix(b"", 4, (1, 1), element(4, struct.pack("<H", 48 + label))) for label in y)
 open("plain.mat", "wb").write(head + doubles(b"X", X) + doubles(b"Y", y[:, None] * 1.0))
 open("packed.mat", "wb").write(head + packed(doubles(b"X", X.T)) + packed(matrix(b"Y", 1, (1, 4), cells)))
+
+def ints(*values): return element(5, struct.pack(f"<{len(values)}i", *values))
+def sparse(name, a):
+    columns, rows = np.nonzero(a.T)
+    starts = np.searchsorted(columns, range(a.shape[1] + 1))
+    return element(14, element(6, struct.pack("<2i", 5, len(rows))) + ints(*a.shape) + element(1, name)
+                   + ints(*rows) + ints(*starts) + element(9, a[rows, columns].tobytes()))
+def imaginary(name): return matrix(name, 0x806, (4, 1), 2 * element(9, (y * 1.0).tobytes()))
+table = np.c_[X, [5, 5, 6, 6]]  # Its last column could pass for the labels.
+for name, body in {
+    "sparse-x": sparse(b"X", X) + doubles(b"y", y[:, None] * 1.0),
+    "sparse-y": doubles(b"X", X) + packed(sparse(b"y", y[:, None] * 1.0)),
+    "sparse-one-hot": doubles(b"X", X) + sparse(b"y", np.eye(2)[y]),
+    "spare": doubles(b"X", X) + doubles(b"y", y[:, None] * 1.0) + imaginary(b"z"),
+    "bad-y": doubles(b"X", table) + imaginary(b"y") + doubles(b"fold", y[:, None] * 1.0),
+    "bad-other": doubles(b"X", table) + imaginary(b"z"),
+    "bad-rival": doubles(b"X", table) + imaginary(b"z") + doubles(b"fold", y[:, None] * 1.0),
+    "bad-x": imaginary(b"X") + doubles(b"other", X) + doubles(b"y", y[:, None] * 1.0),
+}.items(): open(name + ".mat", "wb").write(head + body)
+
+# The members are those that scipy.sparse.save_npz() writes.
+rows, columns = np.nonzero(X)
+csr = dict(data=X.ravel(), indices=columns, indptr=[0, 2, 4, 6, 8], shape=X.shape)
+np.savez("csr", format=b"csr", **csr)
+np.savez("csc", format=b"csc", data=X.T.ravel(), indices=[0, 1, 2, 3] * 2, indptr=[0, 4, 8], shape=X.shape, _is_array=True)
+np.savez("coo", format=b"coo", data=np.r_[X.ravel(), X.ravel()] / 2, row=np.r_[rows, rows], col=np.r_[columns, columns], shape=X.shape)
+np.savez("coords", format=b"coo", data=X.ravel(), coords=[rows, columns], shape=X.shape)
+np.savez("bsr", format=b"bsr", **csr)
+np.savez("by-hand", labels=y, **csr)
+np.savez("outside", format=b"csr", **csr | dict(indices=columns + 1))
+np.savez("huge", format=b"csr", **csr | dict(shape=[4, 10**12]))
+with zipfile.ZipFile("beside.zip", "w") as z: z.write("table.npy"); z.write("y.txt")
 )";
 
 void expect_the_four_samples(const Dataset& data) {
@@ -56,7 +88,8 @@ TEST_F(Formats, EveryFormatGivesTheSameSamples) {
   folder.write("a.svm", "+1 1:1.5 2:2\n0 qid:1 2:4 1:3 # note\n1 1:5 2:6\r\n0 1:7 2:8.5\n");
   for (const char* name :
        {"named.npz", "unnamed.npz", "one-hot.npz", "table.npy", "a.choir_dat",
-        "a-images-idx3-ubyte", "a.csv.gz", "a.zip", "a.svm", "plain.mat", "packed.mat"}) {
+        "a-images-idx3-ubyte", "a.csv.gz", "a.zip", "a.svm", "plain.mat", "packed.mat",
+        "sparse-x.mat", "sparse-y.mat", "sparse-one-hot.mat", "spare.mat", "by-hand.npz"}) {
     const Dataset data = open(name, name);
     expect_the_four_samples(data);
     EXPECT_EQ(data.test, data.train);
@@ -73,6 +106,33 @@ TEST_F(Formats, EveryFormatGivesTheSameSamples) {
   const Dataset apart = open("x.npy", "x.npy");
   expect_the_four_samples(apart);
   EXPECT_EQ(apart.test, apart.train);
+}
+
+TEST_F(Formats, SciPysSparseMatricesNeedTheirLabelsFromAnotherFile) {
+  ASSERT_TRUE(run_numpy(folder, binary_files));
+  EXPECT_THAT(refusal([&] { open("csr.npz"); }),
+              AllOf(HasSubstr("a sparse matrix that has no labels"), HasSubstr("train_labels")));
+  options = {.train_labels = folder.path("y.npy"), .test_labels = folder.path("y.txt")};
+  for (const char* name : {"csr.npz", "csc.npz", "coo.npz", "coords.npz"}) {
+    expect_the_four_samples(open(name, name));
+  }
+  EXPECT_THAT(refusal([&] { open("bsr.npz"); }), HasSubstr("tocsr()"));
+  EXPECT_THAT(refusal([&] { open("outside.npz"); }), HasSubstr("damaged sparse matrix"));
+  EXPECT_THAT(refusal([&] { open("huge.npz"); }), HasSubstr("past the limit"));
+}
+
+TEST_F(Formats, AnArrayThatCannotBeReadIsNeverPassedOverForAnother) {
+  ASSERT_TRUE(run_numpy(folder, binary_files));
+  for (const auto& [name, cause] : {std::pair{"bad-y.mat", "bad-y.mat is neither real numbers"},
+                                    {"bad-other.mat", "bad-other.mat is neither real numbers"},
+                                    {"bad-rival.mat", "z (cannot be read)"},
+                                    {"bad-x.mat", "bad-x.mat is neither real numbers"},
+                                    {"beside.zip", "y (cannot be read)"}}) {
+    const std::string file = name;
+    EXPECT_THAT(refusal([&] { open(file, file); }), HasSubstr(cause));
+  }
+  options.label = "fold";
+  EXPECT_THAT(open("bad-rival.mat", "bad-rival.mat").train.labels, ElementsAre(1, 0, 1, 0));
 }
 
 TEST_F(Formats, ACutOrAlteredFileIsRefusedByName) {
@@ -122,8 +182,8 @@ TEST_F(Formats, ASettingThatAFormatDoesNotHeedIsPointedOut) {
 TEST_F(Formats, TooManyFeaturesOrClassesAreRefused) {
   EXPECT_THAT(fault("a 1:1\nb 4000000000:1\n"), HasSubstr("the limit is 1000000"));
   std::string text = "x,class\n";
-  for (int i = 0; i <= 100'000; ++i) text += fmt::format("0,{}\n", i);
-  EXPECT_THAT(refusal([&] { load_and_split(text); }), HasSubstr("2 to 100000"));
+  for (int i = 0; i <= 10'000; ++i) text += fmt::format("0,{}\n", i);
+  EXPECT_THAT(refusal([&] { load_and_split(text); }), HasSubstr("2 to 10000 "));
 }
 
 TEST_F(Formats, TextsComeFromLinesTablesFoldersAndArchivesAlike) {

@@ -12,6 +12,7 @@
 #include "tests/support/files.hpp"
 #include "workloads/dataset.hpp"
 #include "workloads/sets/download.hpp"
+#include "workloads/text.hpp"
 
 namespace hdxbar {
 namespace {
@@ -141,37 +142,67 @@ TEST_F(SetFolders, TheDataCommandGetsASetAndThenListsIt) {
   EXPECT_EQ(run_cli({"data", "get"}, out, out, false), 2);
 }
 
-TEST_F(SetFolders, ACopyThatDiffersFromThePublishedSetIsPointedOut) {
+TEST_F(SetFolders, ACopyThatDiffersFromThePublishedSetIsRefusedWhereverItLies) {
   folder.write("data/plant/data_Mar_64.txt", leaves(2));
-  EXPECT_THAT(load_dataset({.set = "plant"}, 1).notes,
-              Contains(HasSubstr("the published set has 1200")));
+  EXPECT_THAT(refusal([] { load_dataset({.set = "plant"}, 1); }),
+              HasSubstr("the published set has 1200"));
+  folder.write("data/plant/data_Mar_64.txt", leaves(50) + leaves(50));
+  EXPECT_THAT(refusal([] { load_dataset({.set = "plant"}, 1); }),
+              HasSubstr("has 50 classes, but the published set has 100"));
 }
 
-TEST_F(SetFolders, EachScriptOfMnistMixHasItsOwnClasses) {
-  const Array images{{2, 1, 2}, std::vector<std::uint8_t>{1, 2, 3, 4}};
-  const Array digits{{2}, std::vector<std::int32_t>{1, 0}};
-  for (const char* script : {"Urdu", "Arabic"}) {
-    folder.write(
-        fmt::format("data/mnist-mix/{}_train_test.npz", script),
-        npz_bytes(
-            {{"X_train", images}, {"y_train", digits}, {"X_test", images}, {"y_test", digits}}));
+/// A file in the form of MNIST-MIX's, with blank images and labels that count round.
+std::string digits_file(std::size_t train, std::size_t test, std::size_t classes) {
+  NamedArrays arrays;
+  for (const auto& [part, count] : {std::pair{"train", train}, {"test", test}}) {
+    std::vector<std::uint8_t> labels(count);
+    for (std::size_t i = 0; i < count; ++i) labels[i] = i % classes;
+    arrays[fmt::format("X_{}", part)] = {{count, 28, 28}, std::vector<std::uint8_t>(count * 784)};
+    arrays[fmt::format("y_{}", part)] = {{count}, labels};
   }
-  const Dataset mix = load_dataset({.set = "mnist-mix"}, 1);
-  EXPECT_THAT(mix.schema.classes, ElementsAre("Arabic 0", "Arabic 1", "Urdu 0", "Urdu 1"));
-  EXPECT_THAT(mix.test.labels, ElementsAre(1, 0, 3, 2));
+  return npz_bytes(arrays);
 }
 
-TEST_F(SetFolders, LanguagesAreReadFromTheirRepositorysZip) {
-  folder.write("data/languages/HEAD.zip",
-               zip_bytes(std::vector<Member>{{"repo/README.md", "about"},
-                                             {"repo/training_texts/afr.txt", "goeie dag"},
-                                             {"repo/training_texts/deu.txt", "guten tag"},
-                                             {"repo/training_texts/swe.txt", "god dag"},
-                                             {"repo/testing_texts/list.bk", "sv_0_p.txt"},
-                                             {"repo/testing_texts/sv_0_p.txt", "hej"}}));
+TEST_F(SetFolders, EachScriptOfMnistMixHasItsOwnTenClasses) {
+  folder.write("data/mnist-mix/Urdu_train_test.npz", digits_file(10, 1, 10));
+  folder.write("data/mnist-mix/Tibetan_train_test.npz", digits_file(10, 2, 10));
+  const Dataset mix = load_dataset({.set = "mnist-mix"}, 1);
+  EXPECT_THAT(mix.schema.classes, AllOf(testing::SizeIs(20), Contains("Urdu 9")));
+  EXPECT_THAT(mix.test.labels, ElementsAre(0, 1, 10));
+  folder.write("data/mnist-mix/Urdu_train_test.npz", digits_file(10, 1, 9));
+  EXPECT_THAT(refusal([] { load_dataset({.set = "mnist-mix"}, 1); }), HasSubstr("has 9 classes"));
+}
+
+TEST_F(SetFolders, TheCombinedFileOfMnistMixIsTheWholeSetAndNoScript) {
+  EXPECT_THAT(refusal([] { download_set(find_set("mnist-mix"), Server("").url); }),
+              AllOf(HasSubstr("no direct download"), HasSubstr("MNIST_MIX_train_test.npz")));
+  folder.write("data/mnist-mix/Urdu_train_test.npz", digits_file(10, 1, 10));
+  folder.write("data/mnist-mix/MNIST_MIX_train_test.npz", digits_file(10, 1, 10));
+  EXPECT_THAT(refusal([] { load_dataset({.set = "mnist-mix"}, 1); }),
+              HasSubstr("the published set has 494610"));
+}
+
+TEST_F(SetFolders, OnlyThe22LanguagesOfTheSetAreReadFromTheirRepositorysZip) {
+  std::vector<Member> files{{"repo/README.md", "about"}, {"repo/testing_texts/list.bk", "sv_0"}};
+  for (int i = 0; i < 21'000; ++i) {
+    files.push_back({fmt::format("repo/testing_texts/sv_{}_p.txt", i), "hej"});
+  }
+  for (const std::string_view name : split_words(
+           "afrikaans english eng_original hamlet_english_processed nob unknown1 afr bul "
+           "ces dan deu ell eng est fin fra hun ita lav lit nld pol por ron slk spa swe slv",
+           " ")) {
+    files.push_back({fmt::format("repo/training_texts/{}.txt", name), std::string(name)});
+  }
+  folder.write("data/languages/HEAD.zip", zip_bytes(files));
   const Dataset languages = load_dataset({.set = "languages"}, 1);
-  EXPECT_THAT(languages.schema.classes, ElementsAre("deu", "swe"));
-  EXPECT_THAT(languages.test.labels, ElementsAre(1));
+  EXPECT_EQ(languages.schema.classes.size(), 21U);
+  EXPECT_EQ(languages.train.texts, languages.schema.classes);
+  EXPECT_EQ(languages.schema.classes[languages.test.labels[0]], "swe");
+  EXPECT_EQ(load_dataset({.set = "languages", .afrikaans = true}, 1).train.size(), 22U);
+  files.pop_back();
+  folder.write("data/languages/HEAD.zip", zip_bytes(files));
+  EXPECT_THAT(refusal([] { load_dataset({.set = "languages"}, 1); }),
+              HasSubstr("the published set has 21"));
 }
 
 }  // namespace

@@ -117,6 +117,7 @@ TEST_F(Tables, SpellingsOfOneLabelAreOneClassAndNumbersSortByValue) {
   EXPECT_THAT(load("x,class\n0,42\n0,7.\n0,7.0\n0,3\n0,+3\n").schema.classes,
               ElementsAre("3", "7", "42"));
   const char* const text = "x,class\n0,caf\u00e9\n0,caf\u00e9\n0,CAFE\u0301\n0,tea\n0,tea.\n";
+  options.spelling = Spelling::loose;
   EXPECT_THAT(load(text).schema.classes, ElementsAre("caf\u00e9", "tea"));
   EXPECT_THAT(load(text, "x,class\n0,Tea\n").test.labels, ElementsAre(1));
   EXPECT_EQ(load("x,class\n0,9007199254740993\n0,9007199254740992\n").schema.classes.size(), 2U);

@@ -42,6 +42,10 @@ class ArrayGrid final : public Grid {
   std::string word(std::size_t row, std::size_t column) const override {
     return word_at(array_, index(row, column), source);
   }
+  std::string text(std::size_t row, std::size_t column) const override {
+    if (strings_ == nullptr) return word(row, column);
+    return std::string(trimmed(utf8_text((*strings_)[index(row, column)], source)));
+  }
 
  private:
   std::size_t index(std::size_t row, std::size_t column) const {

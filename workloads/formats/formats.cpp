@@ -50,9 +50,10 @@ std::vector<std::string> read_labels(const std::string& path, std::size_t count)
 }
 
 void note_idle_settings(const Format& format, const DataOptions& options, Records& records) {
-  const std::array<std::pair<std::string_view, bool>, 8> given{{
+  const std::array<std::pair<std::string_view, bool>, 9> given{{
       {"label", !options.label.empty()},
       {"features", !options.features.empty()},
+      {"text", !options.text.empty()},
       {"ignore", !options.ignore.empty()},
       {"categorical", !options.categorical.empty()},
       {"separator", options.table.separator != Separator::automatic},

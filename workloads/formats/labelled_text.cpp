@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "hdc/error.hpp"
 #include "workloads/formats/formats.hpp"
@@ -35,23 +36,37 @@ bool is_bare(const std::vector<Line>& lines, const Request& request) {
   };
   const auto has_tab = [](const Line& line) { return line.text.find('\t') != std::string::npos; };
   const auto names = split_words(lines.empty() ? "" : lines.front().text, ",;\t");
-  const auto is_label = [&](std::string_view name) { return unquoted(name) == schema.label_name; };
-  return std::ranges::none_of(names, is_label) && !std::ranges::all_of(lines, has_tab) &&
+  const auto names_column = [&](std::string_view name) {
+    return unquoted(name) == schema.label_name ||
+           (names.size() > 1 && unquoted(name) == schema.text_name);
+  };
+  return std::ranges::none_of(names, names_column) && !std::ranges::all_of(lines, has_tab) &&
          2 * std::ranges::count_if(lines, has_label) < std::ssize(lines);
 }
 
-/// On most of the first lines, two fields of which the second has more words and the first
-/// is no fraction.
+/// On most of the first lines, two fields of which the second has more words and the first is no
+/// fraction; and the first recurs at least as much. Any other pair of columns is left to the table
+/// reader, as is a file for which the settings name other columns.
 bool looks_like_labelled_text(const Source& source, const Request& request) {
+  const std::string label = lower_case(request.options.label);
   const std::vector<Line> lines = split_lines(without_mark(source.bytes), 50);
-  const auto is_sample = [](const Line& line) {
+  if (lines.empty() || !request.options.text.empty()) return false;
+  std::set<std::string_view> labels;
+  std::set<std::string_view> texts;
+  std::size_t samples = 0;
+  for (const Line& line : lines) {
     const auto fields = split_words(line.text, "\t");
-    return fields.size() == 2 &&
-           count_words(fields[1]) > std::max<std::size_t>(count_words(fields[0]), 1) &&
-           std::fmod(parse_cell(fields[0]).value_or(0), 1) == 0;
-  };
-  return 2 * std::ranges::count_if(lines, is_sample) > std::ssize(lines) ||
-         (!lines.empty() && is_bare(lines, request));
+    if (fields.size() != 2) continue;
+    labels.insert(fields[0]);
+    texts.insert(fields[1]);
+    if (count_words(fields[1]) > std::max<std::size_t>(count_words(fields[0]), 1) &&
+        std::fmod(parse_cell(fields[0]).value_or(0), 1) == 0) {
+      ++samples;
+    }
+  }
+  const bool label_first = label.empty() || label == "first" || label == "1";
+  return (2 * samples > lines.size() && labels.size() <= texts.size() && label_first) ||
+         is_bare(lines, request);
 }
 
 std::string label_of(const Line& line, std::string_view ends = "\t") {
@@ -84,8 +99,16 @@ Contents read_labelled_text(Source source, const Request& request) {
          top < std::min<std::size_t>(lines.size(), 20) && is_heading(lines[top], lines, request)) {
     ++top;
   }
+  // A table of one column has a header, and may have quotes.
+  const bool is_column = bare && !lines.empty() && !request.schema->text_name.empty() &&
+                         unquoted(trimmed(lines.front().text)) == request.schema->text_name;
+  if (is_column) {
+    lines = join_records(lines, '\t');
+    top = 1;
+  }
   Records records{.source = source.name};
-  if (top > 0) records.notes.push_back(title_note(source.name, std::span(lines).first(top)));
+  if (top > 0 && !is_column)
+    records.notes.push_back(title_note(source.name, std::span(lines).first(top)));
   for (const Line& line : std::span(lines).subspan(top)) {
     if (!bare && line.text.find('\t') == std::string_view::npos) {
       throw InputError(
@@ -93,7 +116,7 @@ Contents read_labelled_text(Source source, const Request& request) {
                       source.name, line.number, shown(line.text)));
     }
     records.lines.push_back(line.number);
-    records.texts.push_back(bare ? std::string(trimmed(line.text)) : text_of(line));
+    records.texts.push_back(bare && !is_column ? std::string(trimmed(line.text)) : text_of(line));
     if (!bare) records.labels.push_back(label_of(line));
   }
   check_shape(records.size(), 1, source.name);

@@ -8,6 +8,7 @@
 
 #include "hdc/error.hpp"
 #include "workloads/formats/formats.hpp"
+#include "workloads/narrowing.hpp"
 #include "workloads/table/cell.hpp"
 #include "workloads/text.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 
 struct Pair {
   std::size_t index = 0;
-  float value = 0;
+  double value = 0;
 };
 
 std::vector<std::string_view> items_of(const Line& line) {
@@ -36,7 +37,7 @@ std::optional<Pair> parse_pair(std::string_view item) {
       std::abs(*value) > std::numeric_limits<float>::max()) {
     return std::nullopt;
   }
-  return Pair{index, static_cast<float>(*value)};
+  return Pair{index, *value};
 }
 
 /// Most of the first lines have a pair second and last, which a time of day in a table does not.
@@ -106,12 +107,17 @@ Contents read_libsvm(Source source, const Request& request) {
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (const auto& [index, value] : rows[row]) {
       if (indices.contains(index)) {
-        records.numbers(row, index - indices.begin) = value;
+        records.numbers(row, index - indices.begin) = to_float(value);
       } else {
         ++unseen;
       }
     }
   }
+  const auto number = [&](std::size_t row, std::size_t column) {
+    const auto pair = std::ranges::lower_bound(rows[row], indices.begin + column, {}, &Pair::index);
+    return pair != rows[row].end() && pair->index == indices.begin + column ? pair->value : 0;
+  };
+  take_off_origins(records, number, request.schema);
   if (unseen > 0) {
     records.notes.push_back(
         fmt::format("{}: {} value(s) have an index that training did not use, and were left out",

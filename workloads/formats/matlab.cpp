@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <bit>
 #include <boost/locale/encoding_utf.hpp>
 #include <map>
@@ -14,6 +15,7 @@
 #include "hdc/io/archive.hpp"
 #include "workloads/formats/formats.hpp"
 #include "workloads/formats/named_arrays.hpp"
+#include "workloads/formats/sparse.hpp"
 
 namespace hdxbar {
 namespace {
@@ -60,14 +62,20 @@ void check_elements(std::string_view bytes, std::string_view name) {
   }
 }
 
-std::optional<Array> numeric_array(const matvar_t& variable) {
+std::optional<NumberType> number_type(const matvar_t& variable) {
   static const std::map<matio_types, char> kinds{
       {MAT_T_DOUBLE, 'f'}, {MAT_T_SINGLE, 'f'}, {MAT_T_INT8, 'i'},  {MAT_T_INT16, 'i'},
       {MAT_T_INT32, 'i'},  {MAT_T_INT64, 'i'},  {MAT_T_UINT8, 'u'}, {MAT_T_UINT16, 'u'},
       {MAT_T_UINT32, 'u'}, {MAT_T_UINT64, 'u'}, {MAT_T_UTF8, 'u'},  {MAT_T_UTF16, 'u'}};
   if (variable.isComplex != 0 || !kinds.contains(variable.data_type)) return std::nullopt;
-  const NumberType type{kinds.at(variable.data_type), Mat_SizeOf(variable.data_type),
-                        std::endian::native == std::endian::big};
+  return NumberType{kinds.at(variable.data_type), Mat_SizeOf(variable.data_type),
+                    std::endian::native == std::endian::big};
+}
+
+std::optional<Array> numeric_array(const matvar_t& variable) {
+  const std::optional<NumberType> known = number_type(variable);
+  if (!known) return std::nullopt;
+  const NumberType type = *known;
   const std::vector<std::size_t> shape(variable.dims, variable.dims + variable.rank);
   const std::string_view bytes(static_cast<const char*>(variable.data), variable.nbytes);
   if (variable.data_type == MAT_T_UTF8 && shape.front() == 1) {
@@ -99,8 +107,6 @@ std::vector<std::string> rows_of(const matvar_t* variable) {
 
 /// Numbers, characters, or a cell array of strings.
 std::optional<Array> to_array(matvar_t& variable) {
-  if (variable.data == nullptr || variable.rank < 1 || variable.class_type == MAT_C_SPARSE)
-    return std::nullopt;
   if (variable.class_type == MAT_C_CHAR) {
     std::vector<std::string> rows = rows_of(&variable);
     return Array{{rows.size()}, std::move(rows)};
@@ -117,24 +123,72 @@ std::optional<Array> to_array(matvar_t& variable) {
   return from_column_major(shape, std::move(cells));
 }
 
-/// The fields of a single struct count as variables named struct.field.
-void add_variable(matvar_t& variable, NamedArrays& arrays) {
-  if (variable.name == nullptr) return;
-  if (variable.class_type != MAT_C_STRUCT) {
-    if (auto array = to_array(variable)) arrays[variable.name] = std::move(*array);
-    return;
-  }
-  if (variable.rank != 2 || variable.dims[0] != 1 || variable.dims[1] != 1) return;
-  for (unsigned i = 0; i < Mat_VarGetNumberOfFields(&variable); ++i) {
-    matvar_t* const field = Mat_VarGetStructFieldByIndex(&variable, i, 0);
-    if (auto array = field == nullptr ? std::nullopt : to_array(*field)) {
-      arrays[fmt::format("{}.{}", variable.name, Mat_VarGetStructFieldnames(&variable)[i])] =
-          std::move(*array);
-    }
-  }
+/// MATLAB stores a sparse matrix column by column.
+SparseMatrix sparse_matrix(const matvar_t& variable, NumberType type, std::string_view name) {
+  const auto& stored = *static_cast<const mat_sparse_t*>(variable.data);
+  const std::vector<std::size_t> starts(stored.jc, stored.jc + stored.njc);
+  const std::size_t count = starts.empty() ? 0 : starts.back();
+  if (count > stored.nir || count > stored.ndata) throw damaged(name);
+  return {{variable.dims, variable.dims + variable.rank},
+          {stored.ir, stored.ir + count},
+          expand_starts(starts, count, name),
+          {{count},
+           *decode_numbers({static_cast<const char*>(stored.data), count * type.bytes}, type)}};
 }
 
-NamedArrays parse_mat(std::string_view bytes, const std::string& name) {
+/// Gathers a file's variables. The fields of a single struct count as variables named struct.field.
+class Variables {
+ public:
+  explicit Variables(std::string_view source) : source_(source) {}
+
+  void add(matvar_t& variable, bool is_read) {
+    const std::string name = variable.name == nullptr ? "" : variable.name;
+    if (name.empty()) {
+      // matio gives an object no name. The other nameless variable holds the objects' insides.
+      if (variable.class_type == MAT_C_OPAQUE) arrays["an object"] = unreadable();
+      return;
+    }
+    if (!is_read || variable.class_type != MAT_C_STRUCT || variable.rank != 2 ||
+        variable.dims[0] != 1 || variable.dims[1] != 1) {
+      arrays[name] = convert(is_read ? &variable : nullptr, name);
+      return;
+    }
+    for (unsigned i = 0; i < Mat_VarGetNumberOfFields(&variable); ++i) {
+      const std::string field =
+          fmt::format("{}.{}", name, Mat_VarGetStructFieldnames(&variable)[i]);
+      arrays[field] = convert(Mat_VarGetStructFieldByIndex(&variable, i, 0), field);
+    }
+  }
+
+  StoredArrays arrays;
+
+ private:
+  static StoredArray unreadable() {
+    return {.fault =
+                "is neither real numbers, characters nor a cell array of strings; save it as "
+                "one of those, as double() or cellstr() gives"};
+  }
+
+  StoredArray convert(matvar_t* variable, std::string_view name) {
+    if (variable == nullptr || variable->rank < 1) return unreadable();
+    const std::vector<std::size_t> shape(variable->dims, variable->dims + variable->rank);
+    if (std::ranges::count(shape, 0) > 0) return {.array = {shape, std::vector<float>()}};
+    if (variable->data == nullptr) return unreadable();
+    if (variable->class_type != MAT_C_SPARSE) {
+      std::optional<Array> array = to_array(*variable);
+      return array ? StoredArray{std::move(*array)} : unreadable();
+    }
+    const std::optional<NumberType> type = number_type(*variable);
+    if (!type) return unreadable();
+    const std::string place = fmt::format("{} in {}", name, source_);
+    return full_matrix(sparse_matrix(*variable, *type, place), room_, place);
+  }
+
+  std::string_view source_;
+  std::size_t room_ = most_unpacked_bytes;
+};
+
+StoredArrays parse_mat(std::string_view bytes, const std::string& name) {
   // matio reports faults to one global function, and HDF5 below it is not thread-safe.
   static std::mutex mutex;
   static bool failed = false;
@@ -150,16 +204,16 @@ NamedArrays parse_mat(std::string_view bytes, const std::string& name) {
       Mat_Open((memory ? memory->path() : name).c_str(), MAT_ACC_RDONLY), Mat_Close);
   if (!file || (!memory && Mat_GetVersion(file.get()) != MAT_FT_MAT73)) throw damaged(name);
   if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) check_elements(bytes, name);
-  NamedArrays arrays;
+  Variables variables(name);
   std::size_t unpacked = 0;
   while (const std::unique_ptr<matvar_t, void (*)(matvar_t*)> variable{
       Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
     check_size(unpacked += Mat_VarGetSize(variable.get()), name);
-    if (Mat_VarReadDataAll(file.get(), variable.get()) == 0 && !failed)
-      add_variable(*variable, arrays);
+    const bool is_read = Mat_VarReadDataAll(file.get(), variable.get()) == 0;
+    if (!failed) variables.add(*variable, is_read);
   }
   if (failed) throw damaged(name);
-  return arrays;
+  return std::move(variables.arrays);
 }
 
 bool looks_like_matlab(const Source& source, const Request& /*request*/) {
@@ -172,7 +226,7 @@ Contents read_matlab(Source source, const Request& request) {
 
 }  // namespace
 
-const Format matlab_format{"matlab", "label features ignore categorical", looks_like_matlab,
+const Format matlab_format{"matlab", "label text features ignore categorical", looks_like_matlab,
                            read_matlab};
 
 }  // namespace hdxbar

@@ -15,7 +15,7 @@
 namespace hdxbar {
 namespace {
 
-using Entry = NamedArrays::value_type;
+using Entry = StoredArrays::value_type;
 using Entries = std::vector<const Entry*>;
 
 /// In small letters, without underscores and the name of a part: X_train gives x.
@@ -28,10 +28,16 @@ std::string stem(std::string_view array_name) {
   return name;
 }
 
+const Array& array_of(const Entry& entry, std::string_view source) {
+  const auto& [name, stored] = entry;
+  require(stored.fault.empty(), fmt::format("{} in {} {}", name, source, stored.fault));
+  return stored.array;
+}
+
 /// The arrays of one part of the data: "train", "test", or "" for all.
 class Part {
  public:
-  Part(const NamedArrays& arrays, std::string_view part) {
+  Part(const StoredArrays& arrays, std::string_view part) {
     for (const Entry& entry : arrays) {
       if (lower_case(entry.first).find(part) != std::string::npos) entries_.push_back(&entry);
     }
@@ -43,23 +49,31 @@ class Part {
     const DataOptions& options = request.options;
     const Entries features = find_features(options.features);
     if (features.size() != 1) throw doubt(source, "features", "data.features");
-    const auto& [name, array] = *features.front();
-    const std::string place = fmt::format("{} in {}", name, source);
+    const Array& array = array_of(*features.front(), source);
+    const std::string place = fmt::format("{} in {}", features.front()->first, source);
     if (request.labels == LabelUse::elsewhere) return array_records(array, place, request);
 
-    const Entries labels = find_labels(options.label, *features.front());
+    Entries labels = find_labels(options.label, *features.front());
+    // New samples need no labels, so an array that only might hold them is no obstacle there.
+    if (request.labels == LabelUse::optional && options.label.empty()) {
+      std::erase_if(labels, [](const Entry* entry) { return !entry->second.fault.empty(); });
+    }
     if (labels.size() > 1) throw doubt(source, "labels", "data.label");
     if (labels.empty()) {
       // They may be a column, but that is not guessed while other arrays lie unexplained.
-      const bool unexplained = entries_.size() > 1 && options.label.empty();
-      if (unexplained && request.labels == LabelUse::required)
-        throw doubt(source, "labels", "data.label");
+      const bool must_guess = options.label.empty() && request.labels == LabelUse::required;
+      if (must_guess && entries_.size() > 1) throw doubt(source, "labels", "data.label");
+      require(!must_guess || !features.front()->second.sparse,
+              source +
+                  " is a sparse matrix that has no labels; name their file in "
+                  "data.train_labels or data.test_labels, or their column in data.label");
       return array_records(array, place, request);
     }
-    const auto& [label_name, label_array] = *labels.front();
-    Records records = labelled_records(
-        array, array_labels(label_array, fmt::format("{} in {}", label_name, source)), place,
-        request);
+    const std::string& label_name = labels.front()->first;
+    Records records = labelled_records(array,
+                                       array_labels(array_of(*labels.front(), source),
+                                                    fmt::format("{} in {}", label_name, source)),
+                                       place, request);
     if (options.label.empty() && entries_.size() > 2) {
       records.notes.push_back(fmt::format("{}: the labels are {}", place, shown(label_name)));
     }
@@ -72,6 +86,14 @@ class Part {
     Entries found = entries_;
     std::erase_if(found, [&](const Entry* entry) { return !test(*entry); });
     return found;
+  }
+
+  /// The arrays that pass the test, and those that cannot be put to it.
+  template <class Test>
+  Entries by_shape(const Test& test) const {
+    return where([&](const Entry& entry) {
+      return !entry.second.fault.empty() || test(entry.second.array);
+    });
   }
 
   Entries called(const std::string& typed) const {
@@ -87,8 +109,7 @@ class Part {
     static const std::set<std::string> usual{"x", "data", "features", "images"};
     Entries named = where([&](const Entry& entry) { return usual.contains(stem(entry.first)); });
     if (!named.empty()) return named;
-    return where(
-        [](const Entry& entry) { return entry.second.size() > 1 && !is_vector(entry.second); });
+    return by_shape([](const Array& array) { return array.size() > 1 && !is_vector(array); });
   }
 
   Entries find_labels(const std::string& typed, const Entry& features) const {
@@ -98,18 +119,20 @@ class Part {
       return &entry != &features && (name == "y" || is_label_name(name));
     });
     if (!named.empty()) return named;
-    const std::vector<std::size_t>& shape = features.second.shape;
-    return where([&](const Entry& entry) {
-      const std::size_t count = entry.second.size();
-      return &entry != &features && is_vector(entry.second) && !shape.empty() &&
-             (count == shape.front() || count == shape.back());
+    const std::vector<std::size_t>& shape = features.second.array.shape;
+    return by_shape([&](const Array& array) {
+      return &array != &features.second.array && is_vector(array) && !shape.empty() &&
+             (array.size() == shape.front() || array.size() == shape.back());
     });
   }
 
   InputError doubt(std::string_view source, std::string_view role, std::string_view key) const {
     std::vector<std::string> listed;
     for (const Entry* entry : entries_) {
-      listed.push_back(fmt::format("{} ({})", entry->first, fmt::join(entry->second.shape, " x ")));
+      const auto& [name, stored] = *entry;
+      listed.push_back(stored.fault.empty()
+                           ? fmt::format("{} ({})", name, fmt::join(stored.array.shape, " x "))
+                           : name + " (cannot be read)");
     }
     return InputError(
         fmt::format("{}: it is not clear which array holds the {}; set {} to one of: {}", source,
@@ -121,9 +144,9 @@ class Part {
 
 }  // namespace
 
-Contents read_named_arrays(const NamedArrays& arrays, const std::string& source,
+Contents read_named_arrays(const StoredArrays& arrays, const std::string& source,
                            const Request& request) {
-  if (arrays.empty()) throw InputError(source + " holds no full arrays of real numbers or strings");
+  if (arrays.empty()) throw InputError(source + " holds no arrays");
   const Part train(arrays, "train");
   const Part test(arrays, "test");
   if (train.empty() || test.empty()) return {Part(arrays, "").read(source, request)};

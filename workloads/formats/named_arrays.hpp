@@ -3,14 +3,15 @@
 
 #include <string>
 
-#include "hdc/io/array.hpp"
+#include "workloads/formats/stored_arrays.hpp"
 #include "workloads/records.hpp"
 
 namespace hdxbar {
 
 /// Picks the features and the labels by the options, or else by their names and shapes. Names with
-/// "train" and "test" in them give a split.
-Contents read_named_arrays(const NamedArrays& arrays, const std::string& source,
+/// "train" and "test" in them give a split. An array that cannot be read is an InputError if it
+/// is picked, and rules out picking by shape, since it might be the one that is meant.
+Contents read_named_arrays(const StoredArrays& arrays, const std::string& source,
                            const Request& request);
 
 }  // namespace hdxbar

@@ -16,7 +16,7 @@ Contents read_delimited(Source source, const Request& request) {
 
 }  // namespace
 
-const Format table_format{"table", "label ignore categorical separator decimal header skip",
+const Format table_format{"table", "label text ignore categorical separator decimal header skip",
                           looks_like_delimited, read_delimited};
 
 }  // namespace hdxbar

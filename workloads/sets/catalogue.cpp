@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <array>
 #include <cstdlib>
-#include <tuple>
 
 #include "hdc/error.hpp"
 #include "workloads/text.hpp"
@@ -19,7 +17,7 @@ std::span<const NamedSet> named_sets() {
       {.name = "letter",
        .summary = "26 printed capitals, 16 features",
        .credit = "Slate 1991, CC BY 4.0",
-       .shape = {16'000, 4'000, 16},
+       .shape = {16'000, 4'000, 16, 26},
        .read = read_letter},
       {.name = "plant",
        .summary = "100 species of leaf, 64 margin features",
@@ -28,7 +26,7 @@ std::span<const NamedSet> named_sets() {
        .files = "data_Mar_64.txt",
        .origin = "https://archive.ics.uci.edu/static/public/241",
        .download = "one+hundred+plant+species+leaves+data+set.zip",
-       .shape = {1'200, 400, 64},
+       .shape = {1'200, 400, 64, 100},
        .read = read_plant},
       {.name = "isolet",
        .summary = "26 spoken letters, 617 features",
@@ -37,7 +35,7 @@ std::span<const NamedSet> named_sets() {
        .files = "isolet1+2+3+4.data and isolet5.data",
        .origin = "https://archive.ics.uci.edu/static/public/54",
        .download = "isolet.zip",
-       .shape = {6'238, 1'559, 617},
+       .shape = {6'238, 1'559, 617, 26},
        .read = read_isolet},
       {.name = "languages",
        .summary = "sentences in 21 European languages",
@@ -54,7 +52,7 @@ std::span<const NamedSet> named_sets() {
        .folder = "r8",
        .files = "r8-train-all-terms.txt and r8-test-all-terms.txt",
        .origin = "https://ana.cachopo.org/datasets-for-single-label-text-categorization",
-       .shape = {5'485, 2'189},
+       .shape = {.train = 5'485, .test = 2'189, .classes = 8},
        .read = read_news},
       {.name = "emg",
        .summary = "5 hand gestures on 4 channels, subject 5",
@@ -63,15 +61,14 @@ std::span<const NamedSet> named_sets() {
        .files = "dataset.mat or subject5.csv",
        .origin = "https://github.com/abbas-rahimi/HDC-EMG",
        .download = "raw/HEAD/dataset.mat",
-       .shape = {.features = 4},
+       .shape = {24'532, 73'598, 4, 5},
        .read = read_emg},
       {.name = "mnist-mix",
        .summary = "handwritten digits in up to 10 scripts, 28 x 28",
        .credit = "Jiang 2020; CMATERdb",
        .folder = "mnist-mix",
-       .files = "one or more SCRIPT_train_test.npz",
-       .origin = "https://github.com/jwwthu/MNIST-MIX",
-       .download = "archive/HEAD.zip",
+       .files = "MNIST_MIX_train_test.npz, or one or more SCRIPT_train_test.npz,",
+       .origin = "the links at https://github.com/jwwthu/MNIST-MIX",
        .shape = {.features = 784},
        .read = read_mnist_mix},
       {.name = "fashion-mnist",
@@ -81,7 +78,7 @@ std::span<const NamedSet> named_sets() {
        .files = "its four IDX files",
        .origin = "Debian's package dataset-fashion-mnist",
        .system_folder = "/usr/share/datasets/fashion-mnist",
-       .shape = {60'000, 10'000, 784},
+       .shape = {60'000, 10'000, 784, 10},
        .read = read_fashion_mnist},
       {.name = "audioset",
        .summary = "sound events, as prepared for CascadeHD",
@@ -134,30 +131,18 @@ std::string how_to_get(const NamedSet& set) {
                      (cache_folder() / set.folder).string());
 }
 
-std::string shape_mismatch(const NamedSet& set, const Contents& contents) {
-  const auto& [records, test, split] = contents;
-  const std::array<std::tuple<std::size_t, std::size_t, std::string_view>, 3> counts{{
-      {test ? records.size() : split->kept.size(), set.shape.train, "training samples"},
-      {test ? test->size() : split->held_out.size(), set.shape.test, "test samples"},
-      {records.numbers.columns(), set.shape.features, "features"},
-  }};
-  for (const auto& [found, due, what] : counts) {
-    if (due == 0 || found == due) continue;
-    return fmt::format("this copy of {} has {} {}, but the published set has {}", set.name, found,
-                       what, due);
-  }
-  return "";
+Contents read_set_files(const NamedSet& set, const SetFiles& files, const Request& request,
+                        std::uint64_t seed) {
+  Contents contents = set.read(files, request, seed);
+  check_published_shape(contents, set.shape, set.name);
+  return contents;
 }
 
 Contents read_set(const NamedSet& set, const Request& request, std::uint64_t seed) {
   const DataOptions own{.afrikaans = request.options.afrikaans,
                         .synthetic = request.options.synthetic};
   const SetFiles files(locate_set(set).value_or(""), how_to_get(set));
-  Contents contents = set.read(files, {own, request.schema}, seed);
-  if (std::string mismatch = shape_mismatch(set, contents); !mismatch.empty()) {
-    contents.records.notes.push_back(std::move(mismatch));
-  }
-  return contents;
+  return read_set_files(set, files, {own, request.schema}, seed);
 }
 
 }  // namespace hdxbar

@@ -1,7 +1,6 @@
 // The named data sets: what each is, where it comes from, and how it is read and split.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -11,15 +10,9 @@
 
 #include "workloads/records.hpp"
 #include "workloads/sets/readers.hpp"
+#include "workloads/sets/shape.hpp"
 
 namespace hdxbar {
-
-/// As published; 0 stands for any number.
-struct SetShape {
-  std::size_t train = 0;
-  std::size_t test = 0;
-  std::size_t features = 0;
-};
 
 struct NamedSet {
   std::string_view name;
@@ -30,7 +23,7 @@ struct NamedSet {
   std::string_view origin;    ///< Where a user gets them.
   std::string_view download;  ///< Below `origin`. Empty if it has no direct link.
   std::string_view system_folder;  ///< Where a Debian package puts them.
-  SetShape shape;
+  SetShape shape;  ///< What depends on the files or the settings is checked by `read`.
   SetReader* read;
 };
 
@@ -46,8 +39,9 @@ std::optional<std::filesystem::path> locate_set(const NamedSet& set);
 /// What a user does to get a set that is not built in.
 std::string how_to_get(const NamedSet& set);
 
-/// How the contents differ from the published set, or an empty string.
-std::string shape_mismatch(const NamedSet& set, const Contents& contents);
+/// Reads the set from these files. Throws an InputError unless it has the published shape.
+Contents read_set_files(const NamedSet& set, const SetFiles& files, const Request& request,
+                        std::uint64_t seed);
 
 /// Reads the set by its own rules: no setting that describes a user's file applies to it.
 Contents read_set(const NamedSet& set, const Request& request, std::uint64_t seed);

@@ -65,7 +65,8 @@ std::string fetch(const std::string& url, const Progress& progress) {
 std::string fault_in(const NamedSet& set, const Member& file) {
   try {
     const DataOptions options;
-    return shape_mismatch(set, set.read({file, "it is not in the download"}, {options}, 0));
+    read_set_files(set, {file, "it is not in the download"}, {options}, 0);
+    return "";
   } catch (const InputError& error) {
     return error.what();
   }

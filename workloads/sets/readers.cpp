@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "hdc/embedded_file.hpp"
 #include "hdc/error.hpp"
 #include "workloads/formats/formats.hpp"
 #include "workloads/schema.hpp"
+#include "workloads/sets/shape.hpp"
 #include "workloads/split.hpp"
 
 namespace hdxbar {
@@ -36,7 +38,9 @@ Contents split_in_order(Records records, double share) {
 
 /// The rows of all parts, one part after another.
 Records stacked(const std::vector<Records>& parts) {
-  Records all{.source = parts.front().source, .label_column = parts.front().label_column};
+  Records all{.source = parts.front().source,
+              .origins = parts.front().origins,
+              .label_column = parts.front().label_column};
   for (const Records& part : parts) {
     all.labels.insert(all.labels.end(), part.labels.begin(), part.labels.end());
   }
@@ -45,10 +49,8 @@ Records stacked(const std::vector<Records>& parts) {
   all.numbers = {all.labels.size(), features};
   auto next = all.numbers.values().begin();
   for (const Records& part : parts) {
-    if (part.numbers.columns() != features) {
-      throw InputError(fmt::format("{} has {} features, but {} has {}", part.source,
-                                   part.numbers.columns(), all.source, features));
-    }
+    require(part.numbers.columns() == features && part.origins == all.origins,
+            fmt::format("{} does not hold images like those of {}", part.source, all.source));
     next = std::ranges::copy(part.numbers.values(), next).out;
   }
   return all;
@@ -76,25 +78,35 @@ Contents read_languages(const SetFiles& files, const Request& request, std::uint
   const bool afrikaans = request.schema == nullptr
                              ? request.options.afrikaans
                              : std::ranges::count(request.schema->classes, "afr") > 0;
-  const auto open = [&](std::string_view folder) {
-    Source source = files.open(folder);
-    // The test folder also has lists of file names. Afrikaans has no test sentences.
-    std::erase_if(source.members, [&](const Member& file) {
-      return !file.name.ends_with(".txt") || (!afrikaans && file.name.ends_with("afr.txt"));
-    });
-    return source;
-  };
-  Contents contents = read_pair([&] { return open("training_texts"); },
-                                [&] { return open("testing_texts"); }, request);
   // The test files are named by ISO 639-1, and the training files by ISO 639-3.
   static const std::map<std::string, std::string> codes{
       {"bg", "bul"}, {"cs", "ces"}, {"da", "dan"}, {"de", "deu"}, {"el", "ell"}, {"en", "eng"},
       {"es", "spa"}, {"et", "est"}, {"fi", "fin"}, {"fr", "fra"}, {"hu", "hun"}, {"it", "ita"},
       {"lt", "lit"}, {"lv", "lav"}, {"nl", "nld"}, {"pl", "pol"}, {"pt", "por"}, {"ro", "ron"},
       {"sk", "slk"}, {"sl", "slv"}, {"sv", "swe"}};
+  // The publisher keeps other texts beside the 22 of the set, and lists of names beside the tests.
+  std::set<std::string> training_files;
+  for (const auto& [short_code, code] : codes) training_files.insert(code + ".txt");
+  if (afrikaans) training_files.insert("afr.txt");
+  const auto open = [&](std::string_view folder, const auto& belongs) {
+    Source source = files.open(folder);
+    std::erase_if(source.members, [&](const Member& file) {
+      return !belongs(std::filesystem::path(file.name).filename().string());
+    });
+    require(!source.members.empty(), source.name + " has none of the texts of the set languages");
+    return source;
+  };
+  const auto is_training = [&](const std::string& name) { return training_files.contains(name); };
+  const auto is_test = [](const std::string& name) {
+    return name.ends_with(".txt") && codes.contains(name.substr(0, name.find('_')));
+  };
+  Contents contents = read_pair([&] { return open("training_texts", is_training); },
+                                [&] { return open("testing_texts", is_test); }, request);
   for (std::string& label : contents.test->labels) {
     if (codes.contains(label)) label = codes.at(label);
   }
+  const std::size_t classes = training_files.size();
+  check_published_shape(contents, {.train = classes, .classes = classes}, "languages");
   return contents;
 }
 
@@ -112,15 +124,36 @@ Contents read_emg(const SetFiles& files, const Request& request, std::uint64_t /
 
 Contents read_mnist_mix(const SetFiles& files, const Request& request, std::uint64_t /*seed*/) {
   constexpr std::string_view ending = "_train_test.npz";
+  const auto script_of = [&](const Source& source) {
+    const std::string name = std::filesystem::path(source.name).filename();
+    return name.substr(0, name.rfind(ending));
+  };
+  const auto read = [&](Source& source, const SetShape& shape) {
+    const std::string name = source.name;
+    Contents contents = read_source(std::move(source), request);
+    if (!contents.test) throw InputError(name + " lacks X_train, y_train, X_test or y_test");
+    check_published_shape(contents, shape, "mnist-mix");
+    return contents;
+  };
+  std::vector<Source> sources = files.open_all(ending);
+  // This file has all scripts, with labels from 0 to 99. Its sizes are those that the publisher's
+  // own notebook prints.
+  if (const auto all = std::ranges::find(sources, "MNIST_MIX", script_of); all != sources.end()) {
+    Contents contents = read(*all, {494'610, 107'158, 784, 100});
+    if (sources.size() > 1) {
+      contents.records.notes.emplace_back(
+          "mnist-mix is read from its combined file, so those of single scripts were left out");
+    }
+    return contents;
+  }
   std::vector<Records> train;
   std::vector<Records> test;
   std::string scripts;
-  for (Source& source : files.open_all(ending)) {
-    const std::string name = source.name;
-    std::string script = std::filesystem::path(name).filename();
-    script.resize(script.rfind(ending));
-    Contents contents = read_source(std::move(source), request);
-    if (!contents.test) throw InputError(name + " lacks X_train, y_train, X_test or y_test");
+  for (Source& source : sources) {
+    const std::string script = script_of(source);
+    const bool from_cmaterdb = script == "Arabic" || script == "Devanagari" || script == "Telugu";
+    Contents contents = read(source, from_cmaterdb ? SetShape{2'400, 600, 784, 10}
+                                                   : SetShape{.features = 784, .classes = 10});
     // Every script numbers its digits from 0 to 9.
     for (Records* part : {&contents.records, &*contents.test}) {
       for (std::string& label : part->labels) label = fmt::format("{} {}", script, label);
@@ -130,6 +163,7 @@ Contents read_mnist_mix(const SetFiles& files, const Request& request, std::uint
     scripts += " " + script;
   }
   Contents contents{stacked(train), stacked(test)};
+  check_published_shape(contents, {.classes = 10 * sources.size()}, "mnist-mix");
   contents.records.notes.push_back("mnist-mix has these scripts here:" + scripts);
   return contents;
 }

@@ -82,9 +82,11 @@ std::string canonical_word(std::string_view cell, DecimalMark mark) {
 bool is_quantity(std::string_view word) {
   const std::size_t first = word.find_first_of(digits);
   if (first == std::string_view::npos) return false;
+  constexpr std::size_t most_unit_bytes = 12;
   const std::string before = lower_case(word.substr(0, first));
+  const std::string_view number = word.substr(first, word.find_last_of(digits) + 1 - first);
   return before.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos &&
-         parse_cell(word.substr(first, word.find_last_of(digits) + 1 - first)).has_value();
+         word.size() - number.size() <= most_unit_bytes && parse_cell(number).has_value();
 }
 
 bool is_label_name(std::string_view name) {

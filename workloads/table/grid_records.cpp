@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <set>
 
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
-#include "workloads/table/cell.hpp"
-#include "workloads/table/label_column.hpp"
+#include "workloads/narrowing.hpp"
+#include "workloads/table/column_survey.hpp"
 #include "workloads/table/roles.hpp"
 #include "workloads/text.hpp"
 
@@ -23,49 +21,42 @@ std::vector<std::string> column_words(const Grid& grid, std::size_t column) {
   return words;
 }
 
-/// A cell that holds a word, or a number past single precision, becomes infinite.
-Matrix<float> read_numbers(const Grid& grid, const std::vector<std::size_t>& columns) {
-  Matrix<float> numbers(grid.rows, columns.size());
-  parallel_blocks(grid.rows, 128, [&](Range block) {
-    for (std::size_t row = block.begin; row < block.end; ++row) {
-      for (std::size_t i = 0; i < columns.size(); ++i) {
-        const double number = grid.number(row, columns[i]).value_or(INFINITY);
-        const bool too_large = std::abs(number) > std::numeric_limits<float>::max();
-        numbers(row, i) = too_large ? INFINITY : static_cast<float>(number);
-      }
-    }
-  });
-  return numbers;
-}
-
 /// Refuses a column that has words in it but is not plainly made of categories.
-void check_categories(const Grid& grid, std::size_t column, const std::vector<std::string>& words,
-                      std::size_t first_word, bool must_be_numbers) {
-  std::size_t present = 0;
-  std::size_t numbers = 0;
-  for (const std::string& word : words) {
-    present += word.empty() ? 0 : 1;
-    numbers += is_quantity(word) ? 1 : 0;
-  }
-  const std::string found = fmt::format("{}: {} in {}", grid.where(first_word),
-                                        shown(words[first_word]), grid.describe(column));
-  if (must_be_numbers || 2 * numbers >= present || grid.number(first_word, column)) {
+void check_categories(const Grid& grid, std::size_t column, std::size_t first_word,
+                      bool must_be_numbers) {
+  const ColumnSurvey survey = survey_column(grid, column);
+  const std::string found =
+      fmt::format("{}: {} in {}", grid.where(first_word), shown(grid.word(first_word, column)),
+                  grid.describe(column));
+  if (must_be_numbers || (survey.is_mostly_quantities() && !grid.is_typed) ||
+      grid.number(first_word, column)) {
     throw InputError(found +
                      " is not a plain finite number; mend it, leave it empty, or list the column "
                      "in data.categorical or data.ignore");
   }
-  const std::size_t distinct = std::set(words.begin(), words.end()).size();
-  if (distinct > 1000 || (present >= 10 && 2 * distinct > present + 2)) {
+  if (survey.has_too_many_categories()) {
     throw InputError(fmt::format(
-        "{} is one of {} different words, too many for categories; list the column in data.ignore, "
-        "or in data.categorical",
-        found, distinct));
+        "{} is one of {} different words, too many for categories; name the column in data.ignore, "
+        "data.text or data.categorical",
+        found, survey.distinct));
   }
 }
 
-void read_features(const Grid& grid, const Roles& roles, bool has_schema, Records& records) {
+void read_features(const Grid& grid, const Roles& roles, const Schema* schema, Records& records) {
   check_shape(grid.rows, roles.features.size(), grid.source);
-  records.numbers = read_numbers(grid, roles.features);
+  // A cell that holds a word becomes infinite, as one that is too large does.
+  const auto number = [&](std::size_t row, std::size_t i) {
+    return grid.number(row, roles.features[i]).value_or(INFINITY);
+  };
+  records.numbers = {grid.rows, roles.features.size()};
+  parallel_blocks(grid.rows, 128, [&](Range block) {
+    for (std::size_t row = block.begin; row < block.end; ++row) {
+      for (std::size_t i = 0; i < roles.features.size(); ++i) {
+        records.numbers(row, i) = to_float(number(row, i));
+      }
+    }
+  });
+  take_off_origins(records, number, schema);
   std::vector<std::size_t> first_word(roles.features.size(), grid.rows);
   for (std::size_t row = grid.rows; row-- > 0;) {
     for (std::size_t i = 0; i < first_word.size(); ++i) {
@@ -79,7 +70,7 @@ void read_features(const Grid& grid, const Roles& roles, bool has_schema, Record
     if (!declared && first_word[i] == grid.rows) continue;
     records.words[i] = column_words(grid, column);
     if (declared) continue;
-    check_categories(grid, column, records.words[i], first_word[i], has_schema);
+    check_categories(grid, column, first_word[i], schema != nullptr);
     records.notes.push_back(
         fmt::format("{}: {} was read as categories", grid.source, grid.describe(column)));
   }
@@ -98,14 +89,14 @@ Records grid_records(const Grid& grid, const Request& request) {
     records.label_column =
         std::ranges::count_if(roles.features, [&](std::size_t at) { return at < *roles.label; });
   }
-  const bool texts = request.schema != nullptr
-                         ? request.schema->kind == SampleKind::text
-                         : roles.features.size() == 1 && roles.categorical.empty() &&
-                               is_prose(grid, roles.features.front());
-  if (texts) {
-    records.texts = column_words(grid, roles.features.front());
-  } else {
-    read_features(grid, roles, request.schema != nullptr, records);
+  if (!roles.text) {
+    read_features(grid, roles, request.schema, records);
+    return records;
+  }
+  if (!grid.names.empty()) records.text_name = grid.names[*roles.text];
+  records.label_column = roles.label && *roles.label < *roles.text ? 0 : 1;
+  for (std::size_t row = 0; row < grid.rows; ++row) {
+    records.texts.push_back(grid.text(row, *roles.text));
   }
   return records;
 }

@@ -6,8 +6,8 @@
 
 namespace hdxbar {
 
-/// Columns of words become categorical, and a lone column of prose becomes texts. A word among
-/// numbers is an InputError.
+/// Columns of words become categorical, and a lone one of mostly different words becomes texts. A
+/// word among numbers is an InputError.
 Records grid_records(const Grid& grid, const Request& request);
 
 }  // namespace hdxbar

@@ -3,92 +3,48 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
-#include <unordered_set>
 
 #include "hdc/error.hpp"
-#include "hdc/range.hpp"
 #include "workloads/table/cell.hpp"
+#include "workloads/table/column_survey.hpp"
 #include "workloads/text.hpp"
 
 namespace hdxbar {
 namespace {
 
-enum class Kind { words, whole_numbers, fractions };
-
-/// Judged on at most 200 rows from all over the table.
-Kind kind_of(const Grid& grid, std::size_t column) {
-  std::size_t words = 0;
-  std::size_t numbers = 0;
-  bool whole = true;
-  for (std::size_t row = 0; row < grid.rows; row += divide_up(grid.rows, 200)) {
-    const std::optional<double> number = grid.number(row, column);
-    if (number && std::isnan(*number)) continue;
-    ++(number ? numbers : words);
-    whole &= !number || *number == std::floor(*number);
-  }
-  if (words > numbers) return Kind::words;
-  return whole ? Kind::whole_numbers : Kind::fractions;
-}
-
-std::size_t distinct_values(const Grid& grid, std::size_t column) {
-  std::unordered_set<std::string> values;
-  for (std::size_t row = 0; row < grid.rows; ++row) values.insert(grid.word(row, column));
-  values.erase("");
-  return values.size();
-}
-
 /// Classes are words or whole numbers. There are several, and they recur.
 bool could_be_label(const Grid& grid, std::size_t column) {
-  const Kind kind = kind_of(grid, column);
-  if (kind == Kind::fractions || is_prose(grid, column)) return false;
-  const std::size_t distinct = distinct_values(grid, column);
-  if (kind == Kind::words) return distinct >= 2 && (distinct < grid.rows || grid.rows < 20);
-  return distinct >= 2 && 2 * distinct <= grid.rows;
-}
-
-/// Words first and whole numbers last: are those numbers just one more of the features?
-bool last_is_like_the_rest(const Grid& grid, std::span<const std::size_t> columns) {
-  const auto middle = columns.subspan(1, columns.size() - 2);
-  const auto is_whole = [&](std::size_t at) { return kind_of(grid, at) == Kind::whole_numbers; };
-  return middle.size() >= 2 && std::ranges::all_of(middle, is_whole) &&
-         2 * distinct_values(grid, columns.back()) > distinct_values(grid, middle.back());
+  const CellKind kind = cell_kind(grid, column);
+  if (kind == CellKind::fractions) return false;
+  const ColumnSurvey survey = survey_column(grid, column);
+  if (survey.distinct < 2) return false;
+  if (kind == CellKind::words) return !survey.is_mostly_different() && !survey.holds_texts();
+  return 2 * survey.distinct <= grid.rows;
 }
 
 /// The columns that may hold the label, to judge by their values.
 std::vector<std::size_t> label_candidates(const Grid& grid, std::span<const std::size_t> columns) {
   std::vector<std::size_t> found;
-  if (distinct_values(grid, columns.back()) == 0) return found;  // The labels may be left out.
+  // The labels may have been left out.
+  if (survey_column(grid, columns.back()).present == 0) return found;
+  const auto has_words = [&](std::size_t at) { return cell_kind(grid, at) == CellKind::words; };
   for (const std::size_t column : columns) {
     const bool at_an_end = column == columns.front() || column == columns.back();
-    if ((at_an_end || kind_of(grid, column) == Kind::words) && could_be_label(grid, column)) {
-      found.push_back(column);
-    }
+    if ((at_an_end || has_words(column)) && could_be_label(grid, column)) found.push_back(column);
   }
-  if (found.size() < 2) return found;
-  const auto words_at = [&](std::size_t end) {
-    return std::ranges::count(found, end) == 1 && kind_of(grid, end) == Kind::words;
-  };
-  const bool first = words_at(columns.front());
-  const bool last = words_at(columns.back());
-  // Among other columns of words, one at the end is no sign of a label.
-  if (last && !first && (found.size() == 2 || found.front() != columns.front()))
-    return {columns.back()};
-  if (first && !last && last_is_like_the_rest(grid, columns)) return {columns.front()};
-  return found;
+  // By custom, words after the features are the label. That says nothing where the table also
+  // begins with words, or where two columns could as well be a label and a text.
+  if (found.size() < 2 || columns.size() == 2 || found.back() != columns.back() ||
+      !has_words(columns.back())) {
+    return found;
+  }
+  const bool has_rival =
+      found.front() == columns.front() && (found.size() > 2 || has_words(columns.front()));
+  return has_rival ? found : std::vector{columns.back()};
 }
 
 }  // namespace
-
-bool is_prose(const Grid& grid, std::size_t column) {
-  if (kind_of(grid, column) != Kind::words) return false;
-  std::size_t spaces = 0;
-  for (std::size_t row = 0; row < grid.rows; ++row) {
-    spaces += std::ranges::count(grid.word(row, column), ' ');
-  }
-  return spaces > grid.rows && 2 * distinct_values(grid, column) > grid.rows;
-}
 
 std::size_t find_label_column(const Grid& grid, std::span<const std::size_t> columns) {
   std::vector<std::size_t> found;

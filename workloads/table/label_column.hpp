@@ -11,7 +11,4 @@ namespace hdxbar {
 /// The one of `columns` that holds the label. Throws an InputError if that is open to doubt.
 std::size_t find_label_column(const Grid& grid, std::span<const std::size_t> columns);
 
-/// Whether a column holds running text: mostly different cells of several words.
-bool is_prose(const Grid& grid, std::size_t column);
-
 }  // namespace hdxbar

@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "hdc/error.hpp"
+#include "workloads/table/cell.hpp"
+#include "workloads/table/column_survey.hpp"
 #include "workloads/table/index_column.hpp"
 #include "workloads/table/label_column.hpp"
 #include "workloads/text.hpp"
@@ -58,18 +60,60 @@ Columns look_up_list(const Grid& grid, std::string_view key, std::string_view li
   return all;
 }
 
-std::size_t given_label(const Grid& grid, const Columns& kept, std::string_view typed) {
+std::size_t given_column(const Grid& grid, const Columns& kept, std::string_view key,
+                         std::string_view typed) {
   if (grid.named(typed).empty() && !kept.empty()) {
     if (lower_case(typed) == "first") return kept.front();
     if (lower_case(typed) == "last") return kept.back();
   }
   const Columns found = look_up(grid, typed);
-  if (found.size() != 1) throw no_such_column(grid, "data.label", typed);
+  if (found.size() != 1) throw no_such_column(grid, key, typed);
   return found.front();
 }
 
+std::size_t given_label(const Grid& grid, const Columns& kept, std::string_view typed) {
+  return given_column(grid, kept, "data.label", typed);
+}
+
+/// The column that an encoder of texts is to read. Of two, the label is the one that recurs more.
+std::size_t find_text_column(const Grid& grid, Columns columns, bool has_label) {
+  const std::size_t named_labels = std::erase_if(columns, [&](std::size_t column) {
+    return has_label && !grid.names.empty() && is_label_name(grid.names[column]);
+  });
+  const auto distinct = [&](std::size_t i) { return survey_column(grid, columns[i]).distinct; };
+  if (columns.size() == 2 && has_label && named_labels == 0 && distinct(0) != distinct(1)) {
+    return columns[distinct(0) > distinct(1) ? 0 : 1];
+  }
+  if (columns.size() > 1) {
+    std::erase_if(columns, [&](std::size_t column) {
+      return cell_kind(grid, column) != CellKind::words ||
+             !survey_column(grid, column).holds_texts();
+    });
+  }
+  if (columns.size() == 1) return columns.front();
+  throw InputError(grid.source +
+                   ": hdc.encoder is ngram, but no column is clearly the text; set data.text to "
+                   "its name or number, or choose cosine or id-level for rows of features");
+}
+
+/// Whether the only column beside the label is one of words that cannot be categories.
+bool has_lone_text(const Grid& grid, const Roles& roles) {
+  if (roles.features.size() != 1 || contains(roles.categorical, roles.features.front()) ||
+      cell_kind(grid, roles.features.front()) != CellKind::words) {
+    return false;
+  }
+  const ColumnSurvey survey = survey_column(grid, roles.features.front());
+  return survey.holds_texts() ||
+         (survey.has_too_many_categories() && !survey.is_mostly_quantities());
+}
+
+void take_text(Roles& roles, std::size_t column) {
+  roles.text = column;
+  std::erase(roles.features, column);
+}
+
 void drop_indices(const Grid& grid, const Request& request, Roles& roles) {
-  if (grid.lines.empty()) return;  // Arrays have none.
+  if (grid.lines.empty()) return;  // Arrays and data frames keep their index apart.
   std::erase_if(roles.features, [&](std::size_t column) {
     if (contains(roles.categorical, column) ||
         !is_index_column(grid, column, request.options.window > 0))
@@ -83,6 +127,11 @@ void drop_indices(const Grid& grid, const Request& request, Roles& roles) {
 void assign_freely(const Grid& grid, const Request& request, Roles& roles) {
   const DataOptions& options = request.options;
   roles.categorical = look_up_list(grid, "data.categorical", options.categorical, true);
+  roles.categorical.insert(roles.categorical.end(), grid.categorical.begin(),
+                           grid.categorical.end());
+  if (!options.text.empty()) {
+    take_text(roles, given_column(grid, roles.features, "data.text", options.text));
+  }
   const bool had_first = contains(roles.features, 0);
   drop_indices(grid, request, roles);
   if (had_first && !contains(roles.features, 0) && grid.names.empty() &&
@@ -90,16 +139,31 @@ void assign_freely(const Grid& grid, const Request& request, Roles& roles) {
     throw InputError(grid.source +
                      ": column 1 may be the label or an index; set data.label to 1 or 2");
   }
-  if (request.labels == LabelUse::elsewhere) return;
-  if (options.label.empty()) {
-    check_shape(grid.rows, std::max<std::size_t>(roles.features.size(), 1) - 1, grid.source);
+  const bool seeks_label = request.labels != LabelUse::elsewhere && options.label.empty();
+  if (request.labels != LabelUse::elsewhere && !seeks_label) {
+    roles.label = given_label(grid, roles.features, options.label);
+    require(roles.label != roles.text, "data.label and data.text name the same column");
+    std::erase(roles.features, *roles.label);
+  }
+  if (options.wants_texts && !roles.text) {
+    take_text(roles, find_text_column(grid, roles.features, seeks_label));
+  }
+  if (seeks_label) {
+    const std::size_t columns = roles.features.size() + (roles.text ? 1 : 0);
+    check_shape(grid.rows, std::max<std::size_t>(columns, 1) - 1, grid.source);
     roles.label = find_label_column(grid, roles.features);
     roles.notes.push_back(
         fmt::format("{}: the label is {}", grid.source, grid.describe(*roles.label)));
-  } else {
-    roles.label = given_label(grid, roles.features, options.label);
+    std::erase(roles.features, *roles.label);
   }
-  std::erase(roles.features, *roles.label);
+  if (!roles.text && has_lone_text(grid, roles)) take_text(roles, roles.features.front());
+  if (roles.text && (options.text.empty() || !roles.features.empty())) {
+    roles.notes.push_back(fmt::format(
+        "{}: the texts are {}{}", grid.source, grid.describe(*roles.text),
+        roles.features.empty()
+            ? ""
+            : fmt::format(", and {} other column(s) were left out", roles.features.size())));
+  }
 }
 
 void match_names(const Grid& grid, const Request& request, Roles& roles) {
@@ -136,6 +200,35 @@ void match_names(const Grid& grid, const Request& request, Roles& roles) {
         fmt::format("{} has no label column {}; rename it, or set data.label to its number",
                     grid.source, shown(schema.label_name)));
   }
+}
+
+/// For a model of texts. False if neither data.text nor the model names one of the columns.
+bool match_text(const Grid& grid, const Request& request, Roles& roles) {
+  const Schema& schema = *request.schema;
+  const DataOptions& options = request.options;
+  const auto named = [&](const std::string& name) {
+    return name.empty() ? Columns() : grid.named(name);
+  };
+  if (!options.text.empty() && !look_up(grid, options.text).empty()) {
+    take_text(roles, given_column(grid, roles.features, "data.text", options.text));
+  } else if (const Columns texts = named(schema.text_name); texts.size() == 1) {
+    take_text(roles, texts.front());
+  } else {
+    return false;
+  }
+  if (request.labels == LabelUse::elsewhere) return true;
+  if (const Columns labels = named(schema.label_name); labels.size() == 1) {
+    roles.label = labels.front();
+  } else if (!options.label.empty() && !look_up(grid, options.label).empty()) {
+    roles.label = given_label(grid, roles.features, options.label);
+  } else if (request.labels == LabelUse::required || grid.names.empty()) {
+    drop_indices(grid, request, roles);
+    if (roles.features.size() == 1) roles.label = roles.features.front();
+  }
+  if (roles.label == roles.text) roles.label.reset();
+  require(roles.label || request.labels != LabelUse::required,
+          grid.source + ": no column is clearly the label; set data.label to its name or number");
+  return true;
 }
 
 void match_places(const Grid& grid, const Request& request, Roles& roles) {
@@ -181,7 +274,9 @@ Roles assign_roles(const Grid& grid, const Request& request) {
     assign_freely(grid, request, roles);
     return roles;
   }
+  if (schema->kind == SampleKind::text && match_text(grid, request, roles)) return roles;
   (by_name ? match_names : match_places)(grid, request, roles);
+  if (schema->kind == SampleKind::text) take_text(roles, roles.features.front());
   for (std::size_t i = 0; i < schema->columns.size(); ++i) {
     if (!schema->columns[i].categories.empty()) roles.categorical.push_back(roles.features[i]);
   }

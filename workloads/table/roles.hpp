@@ -15,6 +15,7 @@ struct Roles {
   std::vector<std::size_t> features;     ///< In the order of the request's schema, if it has one.
   std::vector<std::size_t> categorical;  ///< Features that are so whatever their cells hold.
   std::optional<std::size_t> label;
+  std::optional<std::size_t> text;  ///< If there is one, it stands in place of all features.
   std::vector<std::string> notes;
 };
 

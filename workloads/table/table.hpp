@@ -26,7 +26,7 @@ class Table final : public Grid {
   std::optional<double> number(std::size_t row, std::size_t column) const override;
   std::string word(std::size_t row, std::size_t column) const override;
   /// The cell as it was written, without quotes and padding.
-  std::string text(std::size_t row, std::size_t column) const;
+  std::string text(std::size_t row, std::size_t column) const override;
 
  private:
   struct Span {

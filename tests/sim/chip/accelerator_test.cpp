@@ -59,9 +59,10 @@ class Platform : public sc_core::sc_module {
   tlm::tlm_generic_payload payload_;
 };
 
-void on_platform(const std::function<void(Platform&)>& steps) {
+void on_platform(const std::function<void(Platform&)>& steps, double origin = 0) {
   const Settings settings = tiny_settings();
-  const Subject subject = tiny_subject(settings);
+  Subject subject = tiny_subject(settings);
+  subject.model.schema.columns[0].origin = origin;
   const ChipPlan plan = plan_for(subject, settings);
   with_fresh_kernel([&] {
     Platform platform("platform", plan);
@@ -129,6 +130,18 @@ TEST(Accelerator, GivesTheStandardResponseToEachKindOfMistake) {
     EXPECT_EQ(bus.write(Accelerator::control, Accelerator::start), tlm::TLM_GENERIC_ERROR_RESPONSE);
     EXPECT_EQ(bus.read(Accelerator::status), Accelerator::ready);
   });
+}
+
+TEST(Accelerator, TakesFeaturesLessTheirOriginsAndRefusesThemAsMeasured) {
+  const auto steps = [](Platform& bus) {
+    bus.load({1e8F, 0});
+    EXPECT_EQ(bus.write(Accelerator::control, Accelerator::start), tlm::TLM_GENERIC_ERROR_RESPONSE);
+    bus.load();
+    bus.write(Accelerator::control, Accelerator::start);
+    sc_start(300, SC_NS);
+    EXPECT_EQ(bus.read(Accelerator::answer), 1);
+  };
+  on_platform(steps, 1e8);
 }
 
 TEST(Accelerator, DebugTransportSeesButDoesNotDisturb) {
