@@ -124,7 +124,10 @@ std::vector<Fence> find_fences(std::span<const float> values, std::size_t column
 }
 
 std::vector<std::size_t> wild_rows(const Matrix<float>& features) {
-  const std::vector<Fence> fences = find_fences(features.values(), features.columns());
+  return wild_rows(features, find_fences(features.values(), features.columns()));
+}
+
+std::vector<std::size_t> wild_rows(const Matrix<float>& features, std::span<const Fence> fences) {
   std::vector<std::size_t> closed;
   for (std::size_t column = 0; column < fences.size(); ++column) {
     if (!fences[column].is_open()) closed.push_back(column);

@@ -32,5 +32,7 @@ std::vector<Fence> find_fences(std::span<const float> values, std::size_t column
 
 /// The rows that have a wild value, ascending.
 std::vector<std::size_t> wild_rows(const Matrix<float>& features);
+/// The same, where the fences have been found already.
+std::vector<std::size_t> wild_rows(const Matrix<float>& features, std::span<const Fence> fences);
 
 }  // namespace hdxbar

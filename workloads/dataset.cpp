@@ -38,6 +38,12 @@ Contents read_user_files(const Request& request) {
   return contents;
 }
 
+void screen(Contents& contents, bool will_train) {
+  mark_wild_values(contents.records);
+  if (contents.test) mark_wild_values(*contents.test);
+  if (will_train) note_likely_leaks(contents.records);
+}
+
 Samples encode(Records& records, const DataOptions& options, Dataset& dataset) {
   EncodedRecords encoded = encode_records(records, dataset.schema);
   dataset.missing_filled += encoded.missing_filled;
@@ -88,11 +94,7 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
   Records& records = contents.records;
   unify_spellings(records, known, options.spelling);
   if (known == nullptr) check_classes(records, !contents.test && !contents.split);
-  if (!named) {
-    mark_wild_values(records);
-    if (contents.test) mark_wild_values(*contents.test);
-    if (known == nullptr) note_likely_leaks(records);
-  }
+  if (!named) screen(contents, known == nullptr);
 
   if (options.window > 0 && !records.texts.empty()) {
     records.notes.emplace_back("data.window has no effect on texts");

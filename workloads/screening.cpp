@@ -58,9 +58,7 @@ std::vector<Label> class_codes(const Records& records, std::size_t column,
 /// Whether knowing `given` saves nine in ten of the errors of always guessing the commonest
 /// `sought` (Goodman and Kruskal's lambda), on enough rows that it is not by chance.
 bool settles(std::span<const Label> given, std::span<const Label> sought) {
-  const auto count_of = [](std::span<const Label> codes) {
-    return static_cast<std::size_t>(std::ranges::max(codes) + 1);
-  };
+  const auto count_of = [](std::span<const Label> codes) { return std::ranges::max(codes) + 1; };
   Matrix<int> counts(count_of(given), count_of(sought));
   std::vector<int> totals(counts.columns());
   for (std::size_t i = 0; i < given.size(); ++i) {
@@ -82,26 +80,19 @@ void mark_wild_values(Records& records) {
   const Matrix<float>& numbers = records.numbers;
   if (numbers.rows() == 0) return;
   records.fences = find_fences(numbers.values(), numbers.columns());
-  std::vector<std::size_t> fenced = all_rows(0, numbers.columns());
-  std::erase_if(fenced, [&](std::size_t column) {
-    return records.fences[column] == Fence() || records.words.contains(column);
-  });
-  std::vector<std::size_t> places;
-  std::string example;
-  for (std::size_t row = 0; row < numbers.rows(); ++row) {
-    const auto wild = std::ranges::find_if(fenced, [&](std::size_t column) {
-      return !std::isnan(numbers(row, column)) && !records.is_ordinary(row, column);
-    });
-    if (wild == fenced.end()) continue;
-    if (places.empty()) example = records.describe(*wild);
-    places.push_back(records.lines.empty() ? row + 1 : records.lines[row]);
-  }
+  for (const auto& [column, words] : records.words) records.fences[column] = {};
+  std::vector<std::size_t> places = wild_rows(numbers, records.fences);
   if (places.empty()) return;
+  const std::span<const float> first = numbers.row(places.front());
+  std::size_t column = 0;
+  while (!std::isfinite(first[column]) || records.is_ordinary(places.front(), column)) ++column;
+  for (std::size_t& place : places)
+    place = records.lines.empty() ? place + 1 : records.lines[place];
   records.notes.push_back(fmt::format(
       "{}, {}{} {}: values lie far beyond all others of their column, first in {}. If they stand "
       "for missing values, mark them as missing",
       records.source, records.lines.empty() ? "row" : "line", places.size() == 1 ? "" : "s",
-      first_few(places), example));
+      first_few(places), records.describe(column)));
 }
 
 void note_likely_leaks(Records& records) {

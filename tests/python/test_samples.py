@@ -96,3 +96,13 @@ def test_a_frame_gets_a_files_notes_and_classes(rows, quick):
     notes = " ".join(result.notes)
     assert "row 7: values lie far" in notes
     assert "'state', which is a likely leak" in notes
+
+
+def test_row_numbers_that_came_from_a_file_do_not_give_sorted_labels_away(quick, tmp_path):
+    noise = np.random.default_rng(4).normal(size=(300, 2))
+    pd.DataFrame(noise, columns=["a", "b"]).assign(label=np.arange(300) // 100).to_csv(
+        tmp_path / "sorted.csv"
+    )
+    result = hdxbar.run(settings=quick, train=(pd.read_csv(tmp_path / "sorted.csv"), "label"))
+    assert result.reference.accuracy < 0.55  # Chance is 1/3, with an error of 0.06 on 60 samples.
+    assert any("'Unnamed: 0') only tells the rows apart" in note for note in result.notes)

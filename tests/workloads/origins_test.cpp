@@ -21,8 +21,9 @@ using Origins = UserFiles;
 std::string offset_table(double offset) {
   std::string text = "colour,a,class\n";
   for (int row = 0; row < 120; ++row) {
+    const int label = row / 40;
     text += fmt::format("{},{},{}\n", row % 2 == 0 ? "red" : "blue",
-                        offset + row / 40 + RandomStream(1).uniform(row) / 4.0, row / 40);
+                        offset + label + RandomStream(1).uniform(row) / 4.0, label);
   }
   return text;
 }

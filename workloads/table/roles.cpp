@@ -113,7 +113,7 @@ void take_text(Roles& roles, std::size_t column) {
 }
 
 void drop_indices(const Grid& grid, const Request& request, Roles& roles) {
-  if (grid.lines.empty()) return;  // Arrays and data frames keep their index apart.
+  if (grid.lines.empty() && grid.names.empty()) return;  // Arrays have none.
   std::erase_if(roles.features, [&](std::size_t column) {
     if (contains(roles.categorical, column) ||
         !is_index_column(grid, column, request.options.window > 0))
