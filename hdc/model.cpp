@@ -7,16 +7,13 @@
 #include "hdc/cascade/trees.hpp"
 #include "hdc/encoders/text.hpp"
 #include "hdc/error.hpp"
+#include "hdc/memory.hpp"
 #include "hdc/origins.hpp"
 #include "hdc/training/bandwidth.hpp"
 #include "hdc/training/cells.hpp"
 
 namespace hdxbar {
 namespace {
-
-/// The encoded pieces of long texts take no more than about this.
-constexpr std::size_t most_piece_bytes = std::size_t{256} << 20U;
-constexpr double most_training_bytes = 16e9;
 
 void check_options(const ModelOptions& options) {
   require(options.dimensions >= 1 && options.dimensions <= max_dimensions,
@@ -51,14 +48,9 @@ void check_task(const Schema& schema, const Samples& train, const ModelOptions& 
           fmt::format("{} numbers do not make a window of {} steps", width, schema.window));
   check_finite(train);
 
-  // A bit for each sample, a code for each feature, and a few copies of each weight.
-  const std::size_t per_dimension = train.size() / 8 + 2 * width + 24 * classes;
-  const auto bytes = static_cast<double>(options.dimensions * per_dimension);
-  require(bytes <= most_training_bytes,
-          fmt::format("training {} samples of {} classes at hdc.dimensions = {} would take about "
-                      "{:.0f} GB, and the limit is {:.0f} GB; use fewer dimensions or samples",
-                      train.size(), classes, options.dimensions, bytes / 1e9,
-                      most_training_bytes / 1e9));
+  std::vector<MemoryPart> parts = training_memory(task_size(schema, train, options), options);
+  parts.push_back({bytes_of(train), "the data", "use a part of it"});
+  require_memory(parts);
 }
 
 void fit_encoder(Model& model, const Samples& train, const ModelOptions& options,
@@ -105,10 +97,7 @@ void fit_cascade(Model& model, const Examples& examples, const ModelOptions& opt
 
 Samples training_samples(const Samples& train, const ModelOptions& options) {
   if (train.texts.empty()) return train;
-  const std::size_t query_bytes = padded_words(options.dimensions) * sizeof(Word);
-  // A piece has its text and its indices too, which count where the dimensions are few.
-  return cut_long_texts(train, options.piece_length,
-                        most_piece_bytes / std::max<std::size_t>(query_bytes, 1024));
+  return cut_long_texts(train, options.piece_length, most_pieces(options.dimensions));
 }
 
 Model train_model(const Schema& schema, const Samples& train, const ModelOptions& options,

@@ -159,6 +159,23 @@ std::vector<Member> read_zip(const std::filesystem::path& path) {
   return read_archive(bytes, path.string());
 }
 
+/// The files in `folder` that its manifest, if that is ours, lists as those of an export.
+std::set<std::string> exported_files(const std::filesystem::path& folder) {
+  const std::filesystem::path manifest = folder / manifest_name;
+  const std::string start = fmt::format(R"({{"format":"{}",)", format_name);
+  if (!read_start(manifest).starts_with(start)) return {};
+  std::set<std::string> names{std::string(manifest_name)};
+  try {
+    const boost::json::array arrays = parse_manifest(read_file(manifest)).at("arrays").as_array();
+    for (const std::filesystem::path& file : imported_files(folder)) {
+      if (std::ranges::count(arrays, file.stem().c_str()) > 0) names.insert(file.filename());
+    }
+  } catch (const std::exception&) {
+    return {};
+  }
+  return names;
+}
+
 }  // namespace
 
 void save_model(const Model& model, const std::filesystem::path& path) {
@@ -182,18 +199,36 @@ Model load_model(const std::filesystem::path& path) {
   return model;
 }
 
-void export_arrays(const Model& model, const std::filesystem::path& folder) {
-  for (const auto& [name, bytes] : members_of(model)) write_file(folder / name, bytes);
+void export_arrays(const Model& model, const std::filesystem::path& folder,
+                   std::span<const InputFile> inputs) {
+  const std::set<std::string> earlier = exported_files(resolved_path(folder));
+  std::set<std::string> stale = earlier;
+  const std::vector<Member> files = members_of(model);
+  for (const Member& file : files) {
+    check_output(folder / file.name, inputs,
+                 [&](std::string_view /*start*/) { return earlier.contains(file.name); });
+    stale.erase(file.name);
+  }
+  for (const std::string& name : stale) check_output(folder / name, inputs);
+  write_files(folder, files);
+  for (const std::string& name : stale) remove(resolved_path(folder) / name);
+}
+
+std::vector<std::filesystem::path> imported_files(const std::filesystem::path& path) {
+  if (!std::filesystem::is_directory(path)) return {path};
+  std::vector<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(path)) {
+    const std::filesystem::path& file = entry.path();
+    if (file.extension() == array_ending || file.filename() == manifest_name) files.push_back(file);
+  }
+  return files;
 }
 
 Model import_arrays(const std::filesystem::path& path) {
   std::vector<Member> members;
   if (std::filesystem::is_directory(path)) {
-    for (const auto& entry : std::filesystem::directory_iterator(path)) {
-      const std::filesystem::path& file = entry.path();
-      if (file.extension() == array_ending || file.filename() == manifest_name) {
-        members.push_back({file.filename(), read_file(file)});
-      }
+    for (const std::filesystem::path& file : imported_files(path)) {
+      members.push_back({file.filename(), read_file(file)});
     }
   } else {
     members = read_zip(path);

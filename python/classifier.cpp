@@ -3,7 +3,7 @@
 #include "hdc/parallel.hpp"
 #include "python/binding.hpp"
 #include "sim/study/chips.hpp"
-#include "sim/study/memory.hpp"
+#include "sim/study/input_files.hpp"
 #include "workloads/schema.hpp"
 #include "workloads/screening.hpp"
 
@@ -14,6 +14,7 @@ namespace {
 struct Fitted {
   Model model;
   Samples calibration;
+  std::vector<InputFile> inputs = {};
 };
 
 Fitted fit(const Settings& settings, Records& records, const Progress& progress) {
@@ -23,10 +24,9 @@ Fitted fit(const Settings& settings, Records& records, const Progress& progress)
   mark_wild_values(records);
   Dataset data{.schema = learn_schema(records, all_rows(0, records.size()), settings.data)};
   data.train = encode_records(records, data.schema).samples;
-  check_memory(data, settings.hdc.dimensions, settings);
   return {
       train_model(data.schema, data.train, model_options(settings), settings.run.seed, progress),
-      calibration_samples(data.train, settings.hdc)};
+      calibration_samples(data.train, settings.hdc), input_files(settings)};
 }
 
 std::vector<Label> answer(const Fitted& fitted, Settings settings, Records& records,
@@ -85,8 +85,11 @@ void bind_classifier(py::module_& module) {
                                                    });
            })
       .def("classes", [](const Fitted& fitted) { return fitted.model.schema.classes; })
-      .def("save", [](const Fitted& fitted,
-                      const std::filesystem::path& file) { save_model(fitted.model, file); })
+      .def("save",
+           [](const Fitted& fitted, const std::filesystem::path& file) {
+             check_output(file, fitted.inputs);
+             save_model(fitted.model, file);
+           })
       .def("calibration", [](const Fitted& fitted) {
         const auto& [features, texts, labels] = fitted.calibration;
         return std::tuple(std::vector(features.values().begin(), features.values().end()),

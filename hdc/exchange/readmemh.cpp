@@ -9,11 +9,12 @@
 #include <numeric>
 
 #include "hdc/error.hpp"
-#include "hdc/io/files.hpp"
 #include "hdc/parallel.hpp"
 
 namespace hdxbar {
 namespace {
+
+constexpr std::string_view sizes_heading = "// The sizes of the memory images in this folder.\n";
 
 /// A memory whose words each hold `fields` numbers of `bits` bits, with field 0 in the lowest bits.
 struct Image {
@@ -41,11 +42,18 @@ void append_word(const Image& image, std::size_t word, std::string& text) {
   text += '\n';
 }
 
-void write_image(const std::filesystem::path& folder, const Image& image) {
+void add_image(std::vector<Member>& files, const Image& image) {
   std::string text = fmt::format("// {} words of {} bits: {}\n", image.words,
                                  image.fields * image.bits, image.meaning);
   for (std::size_t word = 0; word < image.words; ++word) append_word(image, word, text);
-  write_file(folder / fmt::format("{}.hex", image.name), text);
+  files.push_back({fmt::format("{}.hex", image.name), std::move(text)});
+}
+
+bool is_our_image(std::string_view start) {
+  const std::string_view heading = start.substr(0, start.find('\n'));
+  return start.starts_with(sizes_heading) ||
+         (heading.starts_with("// ") && heading.find(" words of ") < heading.find(" bits: ") &&
+          heading.find(" bits: ") != std::string_view::npos);
 }
 
 Image bit_image(std::string_view name, std::string_view meaning, const BitMatrix& rows) {
@@ -89,24 +97,24 @@ Matrix<std::int64_t> exact_scores(const Matrix<std::int16_t>& codes, const BitMa
   return scores;
 }
 
-void write_encoder(const std::filesystem::path& folder, const CosineEncoder& encoder,
-                   const Samples& /*golden*/) {
-  write_image(folder, {"base", "the base hypervector of each feature", encoder.base.rows(),
-                       encoder.base.columns(), 16,
-                       [&](std::size_t f, std::size_t d) { return encoder.base(f, d); }});
-  write_image(folder, {"phase", "the phase of each dimension, in 1/65536 turns", 1,
-                       encoder.phase.size(), 16, [&](std::size_t /*word*/, std::size_t d) {
-                         return std::lrint(encoder.phase[d] * 65536);
-                       }});
+void add_encoder_images(std::vector<Member>& files, const CosineEncoder& encoder,
+                        const Samples& /*golden*/) {
+  add_image(files, {"base", "the base hypervector of each feature", encoder.base.rows(),
+                    encoder.base.columns(), 16,
+                    [&](std::size_t f, std::size_t d) { return encoder.base(f, d); }});
+  add_image(files, {"phase", "the phase of each dimension, in 1/65536 turns", 1,
+                    encoder.phase.size(), 16, [&](std::size_t /*word*/, std::size_t d) {
+                      return std::lrint(encoder.phase[d] * 65536);
+                    }});
 }
 
-void write_encoder(const std::filesystem::path& folder, const BinaryEncoder& encoder,
-                   const Samples& golden) {
-  write_image(folder, bit_image("items", "the item memory", encoder.items));
-  write_image(folder, {"tie_breaker", "the tie-breaking vector", 1, encoder.items.dimensions(), 1,
-                       [&](std::size_t /*word*/, std::size_t d) {
-                         return test_bit(encoder.tie_breaker, d);
-                       }});
+void add_encoder_images(std::vector<Member>& files, const BinaryEncoder& encoder,
+                        const Samples& golden) {
+  add_image(files, bit_image("items", "the item memory", encoder.items));
+  add_image(files, {"tie_breaker", "the tie-breaking vector", 1, encoder.items.dimensions(), 1,
+                    [&](std::size_t /*word*/, std::size_t d) {
+                      return test_bit(encoder.tie_breaker, d);
+                    }});
   std::vector<std::size_t> counts;
   std::vector<std::uint32_t> operands;
   std::size_t arity = 1;
@@ -116,35 +124,34 @@ void write_encoder(const std::filesystem::path& folder, const BinaryEncoder& enc
     counts.push_back(terms.size());
     arity = terms.arity;
   }
-  write_image(folder, {"terms", "the item rows that each term binds, query after query",
-                       operands.size() / arity, arity, 32, [&](std::size_t term, std::size_t i) {
-                         return operands[term * arity + i];
-                       }});
-  write_image(folder, {"term_counts", "the number of terms in each query", counts.size(), 1, 32,
-                       [&](std::size_t query, std::size_t /*field*/) { return counts[query]; }});
+  add_image(files, {"terms", "the item rows that each term binds, query after query",
+                    operands.size() / arity, arity, 32,
+                    [&](std::size_t term, std::size_t i) { return operands[term * arity + i]; }});
+  add_image(files, {"term_counts", "the number of terms in each query", counts.size(), 1, 32,
+                    [&](std::size_t query, std::size_t /*field*/) { return counts[query]; }});
 }
 
-void write_tree(const std::filesystem::path& folder, const Cascade& cascade) {
-  write_image(folder, {"branches", "for each vector its class, or minus the node that it opens",
-                       cascade.branches.size(), 1, 32, [&](std::size_t row, std::size_t /*field*/) {
-                         return branch_code(cascade.branches[row]);
-                       }});
+void add_tree_images(std::vector<Member>& files, const Cascade& cascade) {
+  add_image(files, {"branches", "for each vector its class, or minus the node that it opens",
+                    cascade.branches.size(), 1, 32, [&](std::size_t row, std::size_t /*field*/) {
+                      return branch_code(cascade.branches[row]);
+                    }});
   // Scores are whole numbers, so "within the margin" is the same for the margin rounded up.
   const double scale = code_scale(cascade);
-  write_image(folder, {"nodes", "{margin, first vector after it, first vector} for each node",
-                       cascade.nodes.size(), 3, 64, [&](std::size_t index, std::size_t field) {
-                         const auto [vectors, margin] = cascade.nodes[index];
-                         const std::array<std::size_t, 3> fields{
-                             vectors.begin, vectors.end,
-                             static_cast<std::size_t>(std::min(std::ceil(margin * scale), 1e18))};
-                         return fields[field];
-                       }});
+  add_image(files, {"nodes", "{margin, first vector after it, first vector} for each node",
+                    cascade.nodes.size(), 3, 64, [&](std::size_t index, std::size_t field) {
+                      const auto [vectors, margin] = cascade.nodes[index];
+                      const std::array<std::size_t, 3> fields{
+                          vectors.begin, vectors.end,
+                          static_cast<std::size_t>(std::min(std::ceil(margin * scale), 1e18))};
+                      return fields[field];
+                    }});
 }
 
 }  // namespace
 
-void export_readmemh(const Model& model, const Samples& golden,
-                     const std::filesystem::path& folder) {
+void export_readmemh(const Model& model, const Samples& golden, const std::filesystem::path& folder,
+                     std::span<const InputFile> inputs) {
   require(golden.size() > 0, "there are no samples to make golden queries of");
   const Cascade& cascade = model.cascade;
   const BitMatrix queries = encode(model.encoder, golden);
@@ -153,20 +160,22 @@ void export_readmemh(const Model& model, const Samples& golden,
   const Matrix<std::int64_t> scores = exact_scores(codes, queries, cascade.unipolar);
   const std::size_t weight_bits = cascade.levels == 2 ? 1 : 16;
 
-  std::visit([&](const auto& encoder) { write_encoder(folder, encoder, golden); }, model.encoder);
-  write_tree(folder, cascade);
-  write_image(folder, {"weights", "the stored vectors", codes.rows(), codes.columns(), weight_bits,
-                       [&](std::size_t row, std::size_t d) {
-                         return weight_bits == 1 ? int{codes(row, d) > 0} : int{codes(row, d)};
-                       }});
-  write_image(folder, bit_image("queries", "the golden queries", queries));
-  write_image(folder,
-              {"scores", "the score of each vector, query after query", scores.values().size(), 1,
-               64, [&](std::size_t word, std::size_t /*field*/) { return scores.values()[word]; }});
-  write_image(folder, {"answers", "the class of each golden query", answers.size(), 1, 32,
-                       [&](std::size_t query, std::size_t /*field*/) { return answers[query]; }});
+  std::vector<Member> files;
+  std::visit([&](const auto& encoder) { add_encoder_images(files, encoder, golden); },
+             model.encoder);
+  add_tree_images(files, cascade);
+  add_image(files, {"weights", "the stored vectors", codes.rows(), codes.columns(), weight_bits,
+                    [&](std::size_t row, std::size_t d) {
+                      return weight_bits == 1 ? int{codes(row, d) > 0} : int{codes(row, d)};
+                    }});
+  add_image(files, bit_image("queries", "the golden queries", queries));
+  add_image(files,
+            {"scores", "the score of each vector, query after query", scores.values().size(), 1, 64,
+             [&](std::size_t word, std::size_t /*field*/) { return scores.values()[word]; }});
+  add_image(files, {"answers", "the class of each golden query", answers.size(), 1, 32,
+                    [&](std::size_t query, std::size_t /*field*/) { return answers[query]; }});
 
-  std::string sizes = "// The sizes of the memory images in this folder.\n";
+  std::string sizes(sizes_heading);
   for (const auto& [name, value] : {std::pair{"DIMENSIONS", queries.dimensions()},
                                     {"CLASSES", model.schema.classes.size()},
                                     {"VECTORS", codes.rows()},
@@ -176,7 +185,9 @@ void export_readmemh(const Model& model, const Samples& golden,
                                     {"QUERIES", queries.rows()}}) {
     sizes += fmt::format("localparam integer {} = {};\n", name, value);
   }
-  write_file(folder / "model.vh", sizes);
+  files.push_back({"model.vh", std::move(sizes)});
+  for (const Member& file : files) check_output(folder / file.name, inputs, is_our_image);
+  write_files(folder, files);
 }
 
 }  // namespace hdxbar

@@ -1,13 +1,15 @@
 #include "hdc/io/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <random>
 #include <system_error>
 
 #include "hdc/error.hpp"
@@ -33,13 +35,19 @@ void check_written(bool succeeded, const fs::path& path) {
   throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
 }
 
-File write_to(const fs::path& target, std::string_view bytes, const fs::path& shown) {
-  File file(std::fopen(target.c_str(), "wb"));
-  if (!file) throw cannot("write", shown);
-  check_written(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file.get()) == 1,
-                shown);
-  check_written(std::fflush(file.get()) == 0, shown);
-  return file;
+void write_all(int descriptor, std::string_view bytes, const fs::path& shown) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+    check_written(count >= 0 || errno == EINTR, shown);
+    if (count > 0) bytes.remove_prefix(count);
+  }
+}
+
+/// The path itself, or else the nearest one above it that exists.
+fs::path nearest_existing(fs::path path) {
+  std::error_code ignored;
+  while (!fs::exists(path, ignored) && path.has_relative_path()) path = path.parent_path();
+  return path;
 }
 
 }  // namespace
@@ -68,44 +76,83 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
+fs::path resolved_path(const fs::path& path) {
+  // Step by step, because a link can follow `new/..`, where the folder `new` does not exist yet.
+  std::error_code error;
+  fs::path resolved;
+  for (const fs::path& part : fs::absolute(path, error)) {
+    resolved = (resolved / part).lexically_normal();
+    if (fs::path real = fs::canonical(resolved, error); !error) resolved = std::move(real);
+  }
+  return resolved;
+}
+
 void check_writable(const fs::path& path) {
   std::error_code ignored;
-  const fs::path wanted = fs::absolute(path, ignored);
-  fs::path existing = wanted;
-  while (!fs::exists(existing, ignored) && existing.has_relative_path())
-    existing = existing.parent_path();
+  const fs::path wanted = resolved_path(path);
+  require(wanted.has_filename() || fs::exists(wanted, ignored),
+          fmt::format("cannot write '{}': it is not the name of a file", path.string()));
+  const fs::path existing = nearest_existing(wanted);
   const bool is_folder = fs::is_directory(existing, ignored);
   if (is_folder == (existing == wanted)) {
     throw InputError(fmt::format("cannot write {}: {} is {}a folder", path.string(),
                                  existing.string(), is_folder ? "" : "not "));
   }
-  if (access(existing.c_str(), W_OK) != 0) {
-    throw InputError(
-        fmt::format("cannot write {}: no permission for {}", path.string(), existing.string()));
+  const auto check_permission = [&](const fs::path& place) {
+    require(access(place.c_str(), W_OK) == 0,
+            fmt::format("cannot write {}: no permission for {}", path.string(), place.string()));
+  };
+  check_permission(existing);
+  if (fs::is_regular_file(existing, ignored)) check_permission(existing.parent_path());
+}
+
+void write_file(const fs::path& path, std::string_view bytes) { Draft(path, bytes).commit(); }
+
+Draft::Draft(fs::path path, std::string_view bytes) : path_(std::move(path)) {
+  constexpr int flags = O_WRONLY | O_CLOEXEC;
+  constexpr mode_t mode = 0666;
+  std::error_code ignored;  // Opening the file reports what is wrong with the path.
+  const fs::path target = resolved_path(path_);
+  const fs::file_status status = fs::status(target, ignored);
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    descriptor_ = open(target.c_str(), flags);  // A device or a pipe must not be replaced.
+  } else {
+    const fs::path folder = nearest_existing(target.parent_path());
+    target_ = target;
+    hidden_ = folder / fmt::format(".hdxbar-{}-{}", getpid(), std::random_device()());
+    // A file without a name vanishes even if the program is killed. NFS does not have them.
+    descriptor_ = open(folder.c_str(), flags | O_TMPFILE, mode);
+    named_ = descriptor_ < 0;
+    if (named_) descriptor_ = open(hidden_.c_str(), flags | O_CREAT | O_EXCL, mode);
+  }
+  if (descriptor_ < 0) throw cannot("write", path_);
+  try {
+    write_all(descriptor_, bytes, path_);
+    if (target_.empty()) return;
+    check_written(fsync(descriptor_) == 0, path_);
+    if (fs::exists(status)) fchmod(descriptor_, static_cast<mode_t>(status.permissions()));
+  } catch (...) {
+    discard();
+    throw;
   }
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  std::error_code ignored;  // Opening the file reports what is wrong with the path.
-  const fs::file_status status = fs::status(path, ignored);
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
-    write_to(path, bytes, path);  // A device or a pipe must not be replaced.
-    return;
-  }
-  const fs::path target = fs::exists(status) ? fs::canonical(path) : path;
-  fs::create_directories(target.parent_path(), ignored);
+Draft::~Draft() { discard(); }
 
-  static std::atomic<unsigned> serial;
-  const fs::path draft = target.parent_path() / fmt::format(".hdxbar-{}-{}", getpid(), serial++);
-  try {
-    const File file = write_to(draft, bytes, path);
-    check_written(fsync(fileno(file.get())) == 0, path);
-    if (fs::exists(status)) fs::permissions(draft, status.permissions(), ignored);
-    check_written(std::rename(draft.c_str(), target.c_str()) == 0, path);
-  } catch (...) {
-    fs::remove(draft, ignored);
-    throw;
-  }
+void Draft::discard() {
+  close(descriptor_);
+  if (named_) unlink(hidden_.c_str());
+}
+
+void Draft::commit() {
+  if (target_.empty()) return;
+  std::error_code ignored;  // Renaming reports it.
+  fs::create_directories(target_.parent_path(), ignored);
+  const std::string open_file = fmt::format("/proc/self/fd/{}", descriptor_);
+  named_ = named_ ||
+           linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, hidden_.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  check_written(named_ && std::rename(hidden_.c_str(), target_.c_str()) == 0, path_);
+  named_ = false;
 }
 
 }  // namespace hdxbar

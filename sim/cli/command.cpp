@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "hdc/error.hpp"
-#include "hdc/io/files.hpp"
+#include "sim/report/out_folder.hpp"
 
 namespace hdxbar {
 
@@ -30,8 +30,8 @@ std::size_t Invocation::integer(const std::string& option, Bounds<std::size_t> b
   return number;
 }
 
-void Invocation::check_out_folder() const {
-  if (has("out")) check_writable(std::filesystem::path(value("out")) / "result.json");
+void Invocation::check_out_folder(std::string_view command, const Settings& settings) const {
+  if (has("out")) const OutFolder checked(command, value("out"), settings);
 }
 
 Settings Invocation::settings() const {

@@ -30,8 +30,8 @@ struct Invocation {
   double quantity(const std::string& option, Unit unit, Bounds<double> bounds) const;
   std::size_t integer(const std::string& option, Bounds<std::size_t> bounds) const;
 
-  /// Throws an InputError if --out names a folder that cannot be written to.
-  void check_out_folder() const;
+  /// Throws an InputError if --out names a folder in which the command's files may not go.
+  void check_out_folder(std::string_view command, const Settings& settings) const;
 
   /// From the operands, as configs, and from --set.
   Settings settings() const;

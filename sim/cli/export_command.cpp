@@ -23,7 +23,7 @@ void run_export(const Invocation& call) {
           fmt::format("--format cannot be '{}'; it takes numpy or readmemh", format));
   require(call.operands.empty() && !call.has("set"),
           "configs and --set choose the golden queries, which only --format readmemh has");
-  export_arrays(load_model(model), folder);
+  export_arrays(load_model(model), folder, std::vector<InputFile>{{"--model", model}});
   call.out << fmt::format("Wrote the arrays into {}.\n", folder);
 }
 

@@ -10,6 +10,7 @@
 #include "sim/report/text.hpp"
 #include "sim/settings/config_file.hpp"
 #include "sim/settings/hardware_settings.hpp"
+#include "sim/study/input_files.hpp"
 #include "sim/study/measurements.hpp"
 
 namespace hdxbar {
@@ -73,6 +74,11 @@ void fit(const Invocation& call) {
   Invocation rest = call;
   rest.operands.erase(rest.operands.begin());
   const Settings settings = rest.settings();
+  if (call.has("out")) {
+    std::vector<InputFile> inputs = input_files(settings);
+    inputs.push_back({"the measurements", table});
+    check_output(call.value("out"), inputs);
+  }
   std::vector<std::string> notes;
   DeviceFit found;
   with_threads(settings.run.threads, [&] {

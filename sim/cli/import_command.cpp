@@ -10,6 +10,11 @@ namespace {
 void run_import(const Invocation& call) {
   require(call.operands.size() == 1, "import takes one .npz file, or one folder of .npy files");
   const std::string& file = call.value("model");
+  std::vector<InputFile> inputs;
+  for (const std::filesystem::path& path : imported_files(call.operands[0])) {
+    inputs.push_back({"the arrays", path});
+  }
+  check_output(file, inputs);
   const Model model = import_arrays(call.operands[0]);
   save_model(model, file);
   call.out << fmt::format("Saved {}: {} encoder, {} dimensions, {} classes.\n", file,

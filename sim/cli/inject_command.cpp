@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 
 #include "sim/cli/command.hpp"
+#include "sim/report/out_folder.hpp"
 #include "sim/report/reliability.hpp"
 
 namespace hdxbar {
@@ -13,6 +14,7 @@ void replay(const Invocation& call, Settings settings, std::size_t injections) {
   if (settings.run.vcd.empty()) {
     const std::filesystem::path folder = call.has("out") ? call.value("out") : "";
     settings.run.vcd = folder / fmt::format("replay-{}.vcd", index);
+    check_replay_file(settings.run.vcd, settings);
   }
   const Replay replayed = replay_injection(settings, injections, index, call.progress);
   call.out << (call.has("json") ? json_text(to_json(replayed))
@@ -20,13 +22,13 @@ void replay(const Invocation& call, Settings settings, std::size_t injections) {
 }
 
 void inject(const Invocation& call) {
-  call.check_out_folder();
   const Settings settings = call.settings();
   const std::size_t injections = call.integer("injections", {1, most_injections});
   if (call.has("replay")) {
     replay(call, settings, injections);
     return;
   }
+  call.check_out_folder("inject", settings);
   const double goal = call.has("goal") ? call.quantity("goal", Unit::none, {1, 1e12}) : 100;
   const Reliability study = inject_study(settings, injections, goal, call.progress);
   if (call.has("out")) write_result(study, call.value("out"));

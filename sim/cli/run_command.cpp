@@ -22,8 +22,9 @@ Command run_command() {
            json_option,
            {"out", "DIR", "Write the result, the predictions and a report into this folder"}},
           [](const Invocation& call) {
-            call.check_out_folder();
-            const Result result = run_study(call.settings(), call.has("explain"), call.progress);
+            const Settings settings = call.settings();
+            call.check_out_folder("run", settings);
+            const Result result = run_study(settings, call.has("explain"), call.progress);
             if (call.has("out")) write_result(result, call.value("out"));
             print(call, result);
           }};

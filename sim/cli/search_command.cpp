@@ -7,8 +7,8 @@ namespace hdxbar {
 namespace {
 
 void search(const Invocation& call) {
-  call.check_out_folder();
   Settings settings = call.settings();
+  call.check_out_folder("search", settings);
   if (call.has("max-loss")) {
     settings.study.search.max_loss = call.quantity("max-loss", Unit::none, {0, 100}) / 100;
   }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <boost/json.hpp>
 
-#include "hdc/io/files.hpp"
 #include "sim/report/columns.hpp"
+#include "sim/report/out_folder.hpp"
 #include "sim/report/page.hpp"
 #include "sim/report/text.hpp"
 
@@ -115,10 +115,11 @@ json::value to_json(const DesignSearch& search) {
 }
 
 void write_result(const DesignSearch& search, const std::filesystem::path& folder) {
-  write_file(folder / "best.toml", to_toml(search.best.settings, true));
-  write_file(folder / "trials.csv", trials_csv(search.trials));
-  write_file(folder / "front.csv", trials_csv(front_of(search)));
-  write_report("search", to_json(search), search.best, folder);
+  const std::vector<Member> files{{"best.toml", stamped_config(search.best.settings)},
+                                  {"trials.csv", trials_csv(search.trials)},
+                                  {"front.csv", trials_csv(front_of(search))}};
+  OutFolder("search", folder, search.best.settings)
+      .write(with_report(files, "search", to_json(search), search.best));
 }
 
 }  // namespace hdxbar

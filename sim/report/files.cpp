@@ -5,7 +5,7 @@
 #include <boost/json/value.hpp>
 
 #include "hdc/io/csv.hpp"
-#include "hdc/io/files.hpp"
+#include "sim/report/out_folder.hpp"
 #include "sim/report/page.hpp"
 
 namespace hdxbar {
@@ -27,8 +27,9 @@ std::string predictions_csv(const Result& result) {
 }  // namespace
 
 void write_result(const Result& result, const std::filesystem::path& folder) {
-  write_file(folder / "predictions.csv", predictions_csv(result));
-  write_report("run", to_json(result), result, folder);
+  OutFolder("run", folder, result.settings)
+      .write(with_report({{"predictions.csv", predictions_csv(result)}}, "run", to_json(result),
+                         result));
 }
 
 }  // namespace hdxbar

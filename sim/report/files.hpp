@@ -7,7 +7,8 @@
 
 namespace hdxbar {
 
-/// Writes predictions.csv, report.html and then result.json, each whole or not at all.
+/// Writes predictions.csv, report.html and then result.json: all or none. Throws an
+/// InputError if one would replace an input of the run, or a file that hdxbar did not write.
 void write_result(const Result& result, const std::filesystem::path& folder);
 
 }  // namespace hdxbar

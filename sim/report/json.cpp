@@ -45,7 +45,10 @@ json::object hardware_json(const HardwareSummary& hardware) {
   json::value accuracy = to_json(hardware.accuracy);
   accuracy.as_object()["interval_over"] = hardware.chip_accuracies.size() > 1 ? "chips" : "queries";
   accuracy.as_object()["chips"] = json::value_from(hardware.chip_accuracies);
-  json::object object{{"accuracy", std::move(accuracy)},
+  json::value loss = to_json(hardware.loss);
+  loss.as_object()["interval_over"] = loss_scope(hardware);
+  json::object object{{"loss", std::move(loss)},
+                      {"accuracy", std::move(accuracy)},
                       {"agreement", hardware.agreement},
                       {"comparisons_per_query", hardware.comparisons_per_query},
                       {"latency_s", json::object{{"mean", latency.mean_s},

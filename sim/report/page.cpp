@@ -6,7 +6,6 @@
 #include <boost/json.hpp>
 
 #include "hdc/embedded_file.hpp"
-#include "hdc/io/files.hpp"
 #include "models/array/cells.hpp"
 
 namespace hdxbar {
@@ -114,11 +113,12 @@ std::string page_text(std::string_view kind, const json::value& content) {
                      fmt::arg("vega", vega_script()), fmt::arg("scripts", scripts));
 }
 
-void write_report(std::string_view kind, const json::value& whole, const Result& shown,
-                  const std::filesystem::path& folder) {
-  write_file(folder / "report.html",
-             page_text(kind, json::object{{"result", whole}, {"details", page_details(shown)}}));
-  write_file(folder / "result.json", json_text(whole));
+std::vector<Member> with_report(std::vector<Member> files, std::string_view kind,
+                                const json::value& whole, const Result& shown) {
+  const json::object content{{"result", whole}, {"details", page_details(shown)}};
+  files.push_back({"report.html", page_text(kind, content)});
+  files.push_back({"result.json", json_text(whole)});
+  return files;
 }
 
 }  // namespace hdxbar

@@ -5,7 +5,7 @@
 #include <boost/json.hpp>
 
 #include "hdc/io/csv.hpp"
-#include "hdc/io/files.hpp"
+#include "sim/report/out_folder.hpp"
 #include "sim/report/page.hpp"
 #include "sim/report/text.hpp"
 
@@ -103,6 +103,7 @@ std::string injections_csv(const Reliability& study) {
   const std::vector<std::string>& classes = study.result.data.classes;
   std::string text =
       "injection,sample,target,word,bit,size,kind,cycle,clean,answer,verdict,later\n";
+  text.reserve(study.injections.size() * 72);  // Growing would hold it twice.
   for (std::size_t i = 0; i < study.injections.size(); ++i) {
     const Injection& injection = study.injections[i];
     const Strike& strike = injection.strike;
@@ -217,9 +218,11 @@ json::value to_json(const Replay& replay) {
 }
 
 void write_result(const Reliability& study, const std::filesystem::path& folder) {
-  write_file(folder / "injections.csv", injections_csv(study));
-  write_file(folder / "settings.toml", to_toml(study.result.settings, true));
-  write_report("inject", to_json(study), study.result, folder);
+  std::vector<Member> files;  // A list of initialisers would copy the log, which can be large.
+  files.push_back({"injections.csv", injections_csv(study)});
+  files.push_back({"settings.toml", stamped_config(study.result.settings)});
+  OutFolder("inject", folder, study.request)
+      .write(with_report(std::move(files), "inject", to_json(study), study.result));
 }
 
 }  // namespace hdxbar

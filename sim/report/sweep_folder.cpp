@@ -20,6 +20,8 @@ void run_points(Sweep& sweep, std::vector<std::size_t> points,
 
 SweepFolder::SweepFolder(Sweep& sweep, std::filesystem::path folder, const Progress& progress)
     : sweep_(sweep), folder_(std::move(folder)), digests_(sweep.size()) {
+  out_folder();
+  check_output(folder_ / "points" / "0.json", sweep.inputs());
   std::size_t done = 0;
   for (const std::size_t point : sweep.schedule()) {
     progress("reading", done++, sweep.size());
@@ -27,8 +29,12 @@ SweepFolder::SweepFolder(Sweep& sweep, std::filesystem::path folder, const Progr
   }
 }
 
+OutFolder SweepFolder::out_folder() const {
+  return {"sweep", folder_, sweep_.whole(), sweep_.inputs()};
+}
+
 std::filesystem::path SweepFolder::file_of(std::size_t point) const {
-  return folder_ / "points" / (digests_.at(point) + ".json");
+  return resolved_path(folder_) / "points" / (digests_.at(point) + ".json");
 }
 
 std::optional<SavedPoint> SweepFolder::load(std::size_t point) const {
@@ -44,13 +50,7 @@ std::vector<std::size_t> SweepFolder::missing(std::span<const std::size_t> point
   return absent;
 }
 
-void SweepFolder::begin() const {
-  std::error_code error;
-  const bool is_new = create_directories(folder_ / "points", error);
-  require(!error, "cannot write into " + folder_.string() + ": " + error.message());
-  if (is_new) return;
-  for (const char* name : {"results.csv", "report.html"}) remove(folder_ / name);
-}
+void SweepFolder::begin() const { out_folder().clear(); }
 
 void SweepFolder::save(std::size_t point, std::string_view text) const {
   require(
@@ -76,11 +76,10 @@ std::optional<SweepTable> SweepFolder::finish() const {
     points.push_back(std::move(*saved));
   }
   SweepTable table = tabulate(sweep_.axes(), points);
-  Settings settings = sweep_.base();
-  settings.study.over = axes_text(sweep_.axes());
-  write_file(folder_ / "settings.toml", to_toml(settings, true));
-  write_file(folder_ / "report.html", page_text(table, settings));
-  write_file(folder_ / "results.csv", csv_text(table));
+  const Settings settings = sweep_.whole();
+  out_folder().write({{"settings.toml", stamped_config(settings)},
+                      {"report.html", page_text(table, settings)},
+                      {"results.csv", csv_text(table)}});
   return table;
 }
 

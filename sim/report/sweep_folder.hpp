@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/report/out_folder.hpp"
 #include "sim/report/sweep_table.hpp"
 #include "sim/study/sweep.hpp"
 
@@ -22,13 +23,14 @@ void run_points(Sweep& sweep, std::vector<std::size_t> points,
 
 class SweepFolder {
  public:
-  /// Reads the data of every point. The sweep must outlive the folder.
+  /// Reads the data of every point. The sweep must outlive the folder. Throws an InputError as
+  /// OutFolder does.
   SweepFolder(Sweep& sweep, std::filesystem::path folder, const Progress& progress = no_progress);
 
   /// Those of `points` that have no whole file yet.
   std::vector<std::size_t> missing(std::span<const std::size_t> points) const;
 
-  /// Removes the table and the report of an earlier sweep, whose points stay. Call it before
+  /// Removes the table, report and config of an earlier sweep, whose points stay. Call it before
   /// running any, so that an unfinished sweep cannot seem finished.
   void begin() const;
 
@@ -42,6 +44,8 @@ class SweepFolder {
   std::optional<SweepTable> finish() const;
 
  private:
+  /// Checks the folder as it is now.
+  OutFolder out_folder() const;
   std::filesystem::path file_of(std::size_t point) const;
   std::optional<SavedPoint> load(std::size_t point) const;
 

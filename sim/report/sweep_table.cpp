@@ -38,6 +38,9 @@ constexpr std::array tabulated{"data.train_samples",
                                "cmos.energy_j.total",
                                "hardware.energy_j.total",
                                "hardware.energy_j.unverified_share",
+                               "hardware.loss.mean",
+                               "hardware.loss.low",
+                               "hardware.loss.high",
                                "hardware.energy_j.parts"};
 
 void add_cells(json::object& cells, const std::string& name, const json::value& value) {
@@ -101,14 +104,14 @@ std::vector<std::string> screen_row(const SweepTable& table, std::size_t point) 
   for (const std::size_t place : places_of(table.axes, point)) {
     cells.push_back(label_at(table.axes[cells.size()], place));
   }
-  cells.insert(
-      cells.end(),
-      {fmt::format("{:.2f}%", 100 * number("reference.accuracy")),
-       fmt::format("{:.2f}% ({:.2f} to {:.2f})", 100 * number("hardware.accuracy.mean"),
-                   100 * number("hardware.accuracy.low"), 100 * number("hardware.accuracy.high")),
-       format_quantity(number("hardware.energy_j.total"), Unit::joule),
-       format_quantity(number("hardware.latency_s.mean"), Unit::second),
-       format_quantity(number("hardware.area_m2"), Unit::square_metre)});
+  cells.insert(cells.end(),
+               {fmt::format("{:.2f} ({:.2f} to {:.2f})", 100 * number("hardware.loss.mean"),
+                            100 * number("hardware.loss.low"), 100 * number("hardware.loss.high")),
+                fmt::format("{:.2f}%", 100 * number("reference.accuracy")),
+                fmt::format("{:.2f}%", 100 * number("hardware.accuracy.mean")),
+                format_quantity(number("hardware.energy_j.total"), Unit::joule),
+                format_quantity(number("hardware.latency_s.mean"), Unit::second),
+                format_quantity(number("hardware.area_m2"), Unit::square_metre)});
   return cells;
 }
 
@@ -173,7 +176,8 @@ std::string screen_text(const SweepTable& table) {
   constexpr std::size_t most_rows = 60;
   std::vector<std::vector<std::string>> rows(1);
   for (const Axis& axis : table.axes) rows[0].push_back(axis.key);
-  rows[0].insert(rows[0].end(), {"Software", "Hardware (95%)", "Energy", "Latency", "Area"});
+  rows[0].insert(rows[0].end(),
+                 {"Points lost (95%)", "Software", "Hardware", "Energy", "Latency", "Area"});
   for (std::size_t point = 0; point < std::min(table.rows.size(), most_rows); ++point) {
     rows.push_back(screen_row(table, point));
   }

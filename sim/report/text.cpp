@@ -31,13 +31,19 @@ std::string chips_text(const Result& result) {
                                   format_quantity(options.technology.node_m, Unit::metre), halves));
 }
 
+std::string loss_text(const HardwareSummary& hardware) {
+  const Interval& loss = hardware.loss;
+  return row("Loss",
+             fmt::format("{:.2f} points (95% interval over {}: {:.2f} to {:.2f})", 100 * loss.mean,
+                         loss_scope(hardware), 100 * loss.low, 100 * loss.high));
+}
+
 std::string accuracy_text(const HardwareSummary& hardware) {
-  const Interval& accuracy = hardware.accuracy;
+  const auto [worst, best] = std::ranges::minmax(hardware.chip_accuracies);
+  const std::string spread =
+      worst == best ? "" : fmt::format(" (chips from {:.2f} to {:.2f})", 100 * worst, 100 * best);
   std::string text =
-      row("Hardware",
-          fmt::format("{:.2f}% (95% interval over {}: {:.2f} to {:.2f})", 100 * accuracy.mean,
-                      hardware.chip_accuracies.size() > 1 ? "chips" : "queries", 100 * accuracy.low,
-                      100 * accuracy.high)) +
+      row("Hardware", fmt::format("{:.2f}%{}", 100 * hardware.accuracy.mean, spread)) +
       row("Agreement",
           fmt::format("{:.2f}% of answers equal the software's", 100 * hardware.agreement));
   if (hardware.upsets > 0) {
@@ -161,7 +167,9 @@ std::string notes_text(std::span<const std::string> notes) {
 std::string screen_text(const Result& result) {
   std::string text = model_text(result);
   if (result.hardware) text += chips_text(result);
-  text += "\n" + row("Software", fmt::format("{:.2f}%", 100 * result.reference.accuracy.mean));
+  text += "\n";
+  if (result.hardware) text += loss_text(*result.hardware);
+  text += row("Software", fmt::format("{:.2f}%", 100 * result.reference.accuracy.mean));
   if (result.hardware)
     text +=
         accuracy_text(*result.hardware) + yield_text(result) + "\n" + costs_text(*result.hardware);

@@ -73,6 +73,7 @@ const Preset* find_preset(std::string_view name) {
 struct Reader {
   const SettingTable& table;
   std::set<std::string>* given;
+  std::vector<std::string>* files = nullptr;
 
   void read(const std::string& config, const std::filesystem::path& folder, int depth) const {
     if (depth > most_includes) {
@@ -93,6 +94,7 @@ struct Reader {
     }
     const std::string text = read_file(path);
     check_size(text.size(), path.string(), most_config_bytes);
+    if (files != nullptr) files->push_back(path);
     apply(text, path.string(), path.parent_path(), depth);
   }
 
@@ -155,8 +157,8 @@ void apply_preset(const SettingTable& table, std::string_view name) {
 }
 
 void apply_config(const SettingTable& table, const std::string& config,
-                  std::set<std::string>& given) {
-  Reader{table, &given}.read(config, {}, 0);
+                  std::set<std::string>& given, std::vector<std::string>& files) {
+  Reader{table, &given, &files}.read(config, {}, 0);
 }
 
 std::string write_config(std::span<const Setting* const> settings) {

@@ -25,9 +25,9 @@ const std::vector<Preset>& presets();
 void apply_preset(const SettingTable& table, std::string_view name);
 
 /// Applies a preset, or else a file, whose keys are added to `given`. Either may first name others
-/// in a list `include`.
+/// in a list `include`. The path of each file that is read is added to `files`.
 void apply_config(const SettingTable& table, const std::string& config,
-                  std::set<std::string>& given);
+                  std::set<std::string>& given, std::vector<std::string>& files);
 
 std::string write_config(std::span<const Setting* const> settings);
 

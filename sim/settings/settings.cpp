@@ -165,7 +165,11 @@ Settings load_settings(std::span<const std::string> configs,
                        std::span<const Assignment> assignments) {
   Settings settings = defaults();
   const SettingTable table = table_of(settings);
-  for (const std::string& config : configs) apply_config(table, config, settings.given);
+  std::error_code ignored;
+  settings.working_folder = std::filesystem::current_path(ignored);
+  for (const std::string& config : configs) {
+    apply_config(table, config, settings.given, settings.config_files);
+  }
   apply(settings, table, assignments);
   reconcile(settings);
   return settings;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <set>
 #include <span>
 #include <string>
@@ -45,10 +46,15 @@ struct Settings {
   StudyOptions study;
 
   Job job = Job::run;
+  std::size_t injections = 0;  ///< Of Job::inject.
   /// The keys that the user gave, as opposed to a preset.
   std::set<std::string> given;
   /// Those of them that came from assignments, which override even the axes of sweep.over.
   std::set<std::string> assigned;
+  /// The config files that were read, with their includes.
+  std::vector<std::string> config_files;
+  /// Where relative paths started when the settings were loaded.
+  std::filesystem::path working_folder;
 };
 
 struct Assignment {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/study/ledger.hpp"
+#include "sim/study/memory.hpp"
 
 namespace hdxbar {
 namespace {
@@ -61,6 +62,7 @@ RandomStream chip_stream(const Settings& settings, std::size_t chip) {
 }
 
 ChipPlan plan_for(const Subject& subject, const Settings& settings) {
+  require_memory(job_memory(*subject.data, settings, &subject.model));
   return plan_chip(subject.model, subject.training_queries, settings.hardware);
 }
 

@@ -18,12 +18,13 @@ struct Effect {
 /// The effects that are on, and can act, under the settings.
 std::vector<Effect> active_effects(const Settings& settings);
 
+/// The settings with all of `effects` off but `kept`, which points among them or is null.
+Settings with_only(const Settings& settings, const std::vector<Effect>& effects,
+                   const Effect* kept);
+
 /// Runs the chips again with each effect alone, and with each left out. `full` is their run with
 /// all effects.
 Explanation explain_loss(const Subject& subject, const Settings& settings,
                          const HardwareSummary& full, const Progress& progress = no_progress);
-
-/// A sentence on what brought the chips down to about chance, from short trials of one chip.
-std::string diagnose_collapse(const Subject& subject, const Settings& settings);
 
 }  // namespace hdxbar

@@ -102,6 +102,7 @@ HardeningPlan try_plan(const Subject& subject, const Settings& hardened, const R
   std::erase_if(injections, std::not_fn(changed));
   testbed.run(injections);
   const std::size_t fresh = injections.size();
+  injections.reserve(fresh + study.injections.size());
   std::ranges::remove_copy_if(study.injections, std::back_inserter(injections), changed);
   const Risk risk = assess_risk(testbed, injections, hardened.environment);
   return {.energy = total_of(after.costs.energy_j) / total_of(before.costs.energy_j),

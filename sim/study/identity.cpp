@@ -41,6 +41,12 @@ class Digest {
 
 }  // namespace
 
+std::string text_digest(std::string_view text) {
+  Digest digest;
+  digest.add(text);
+  return digest.text();
+}
+
 std::string content_digest(const Settings& settings, const Dataset& data) {
   Digest digest;
   for (const std::string& name : data.schema.classes) digest.add(name);

@@ -12,6 +12,8 @@ namespace hdxbar {
 /// Of the C++ sources that this program was built from, so an edited model is another version.
 std::string_view source_digest();
 
+std::string text_digest(std::string_view text);
+
 /// Of the samples as they were read, and of the saved model if there is one.
 std::string content_digest(const Settings& settings, const Dataset& data);
 

@@ -2,6 +2,7 @@
 
 #include "hdc/parallel.hpp"
 #include "sim/study/hardening.hpp"
+#include "sim/study/input_files.hpp"
 #include "sim/study/mission.hpp"
 #include "sim/study/run.hpp"
 #include "sim/study/stopwatch.hpp"
@@ -9,8 +10,9 @@
 namespace hdxbar {
 namespace {
 
-Settings for_campaign(Settings settings) {
+Settings for_campaign(Settings settings, std::size_t injections) {
   settings.job = Job::inject;
+  settings.injections = injections;
   settings.hardware.faults.upsets_per_query = 0;
   settings.train_on_chip = false;
   return settings;
@@ -20,10 +22,11 @@ Settings for_campaign(Settings settings) {
 
 Reliability inject_study(const Settings& settings, std::size_t injections, double goal,
                          const Progress& progress) {
-  Reliability study{.goal = goal};
+  check_waveform_file(settings);
+  Reliability study{.request = settings, .goal = goal};
   with_threads(settings.run.threads, [&] {
     Stopwatch whole;
-    const Settings design = for_campaign(settings);
+    const Settings design = for_campaign(settings, injections);
     const Subject subject = prepare_subject(design, progress);
     Settings first_chip = design;
     first_chip.run.chips = 1;
@@ -47,9 +50,10 @@ Reliability inject_study(const Settings& settings, std::size_t injections, doubl
 
 Replay replay_injection(const Settings& settings, std::size_t injections, std::size_t index,
                         const Progress& progress) {
+  check_waveform_file(settings);
   Replay replay;
   with_threads(settings.run.threads, [&] {
-    const Settings design = for_campaign(settings);
+    const Settings design = for_campaign(settings, injections);
     const Subject subject = prepare_subject(design, progress);
     const Testbed testbed(subject, design);
     replay.injection = testbed.draw(injections).at(index);

@@ -33,7 +33,8 @@ struct HardeningPlan {
 };
 
 struct Reliability {
-  Result result;  ///< Of the first chip without upsets.
+  Settings request;  ///< As the caller gave them.
+  Result result;     ///< Of the first chip without upsets.
   StateTable state;
   std::vector<Injection> injections;
   Risk risk;

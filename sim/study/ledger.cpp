@@ -8,6 +8,7 @@
 #include "hdc/error.hpp"
 #include "models/array/cells.hpp"
 #include "sim/study/baseline.hpp"
+#include "sim/study/loss.hpp"
 
 namespace hdxbar {
 namespace {
@@ -63,17 +64,14 @@ void summarise_upkeep(const ChipPlan& plan, const ChipRecord& record, HardwareSu
 
 }  // namespace
 
-Ledger::Ledger(const Subject& subject) : subject_(subject) {
-  sums_.chips_correct.resize(subject.queries.size());
-}
+Ledger::Ledger(const Subject& subject) : subject_(subject) {}
 
 void Ledger::add_answers(const std::vector<Answer>& answers) {
-  std::size_t correct = 0;
+  std::vector<bool> marks(answers.size());
   for (std::size_t i = 0; i < answers.size(); ++i) {
     const Answer& answer = answers[i];
     const Label truth = subject_.queries.labels[i];
-    correct += answer.label == truth ? 1 : 0;
-    sums_.chips_correct[i] += answer.label == truth ? 1 : 0;
+    marks[i] = answer.label == truth;
     sums_.agreement += answer.label == subject_.reference.labels[i] ? 1 : 0;
     ++sums_.confusions[{truth, answer.label}];
     ++sums_.latency_cycles[answer.latency];
@@ -85,8 +83,7 @@ void Ledger::add_answers(const std::vector<Answer>& answers) {
     own_cycles_ += static_cast<double>(answer.own_cycles);
     if (sums_.chip_accuracies.empty()) sums_.first_chip.push_back(answer.label);
   }
-  sums_.chip_accuracies.push_back(static_cast<double>(correct) /
-                                  static_cast<double>(answers.size()));
+  add_marks(sums_, marks);
 }
 
 void Ledger::add(const ChipPlan& plan, const ChipRun& run) {
@@ -150,6 +147,9 @@ HardwareSummary Ledger::summary(const ChipPlan& plan, std::size_t baseline_lanes
   const auto chips = static_cast<double>(accuracies.size());
   const std::size_t queries = subject_.queries.size();
   summary.accuracy = accuracy_interval(accuracies, queries);
+  summary.loss = loss_between(
+      as_chips(marks_of(subject_.reference.labels, subject_.queries.labels), accuracies.size()),
+      sums_);
   summary.agreement /= chips * static_cast<double>(queries);
   summary.comparisons_per_query /= chips * static_cast<double>(queries);
 

@@ -1,63 +1,90 @@
 #include "sim/study/memory.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
-#include "hdc/encoders/encoder.hpp"
-#include "hdc/error.hpp"
+#include "sim/study/campaign.hpp"
+#include "sim/study/chip_memory.hpp"
 
 namespace hdxbar {
 namespace {
 
-double allowed_bytes() {
-  double allowed =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  rlimit address_space{};
-  if (getrlimit(RLIMIT_AS, &address_space) == 0) {
-    allowed = std::min(allowed, static_cast<double>(address_space.rlim_cur));
-  }
-  double group = 0;
-  if (std::ifstream("/sys/fs/cgroup/memory.max") >> group) allowed = std::min(allowed, group);
-  return allowed;
+using Parts = std::vector<MemoryPart>;
+
+Parts joined(Parts first, const Parts& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
 }
 
-/// In bytes for each dimension.
-double needed_per_dimension(const Dataset& data, const Settings& settings) {
-  const HardwareOptions& hardware = settings.hardware;
-  const ArrayOptions& array = hardware.array;
-  const auto classes = static_cast<double>(data.schema.classes.size());
-  auto samples = static_cast<double>(data.train.size() + data.test.size());
-  for (const std::string& text : data.train.texts)
-    samples += static_cast<double>(text.size()) / static_cast<double>(settings.hdc.piece_length);
+/// Stages follow each other, so only the greatest counts.
+Parts greatest_stage(std::initializer_list<Parts> stages) {
+  return std::ranges::max(stages, {}, [](const Parts& parts) { return total_bytes(parts); });
+}
 
-  // A cell has its target and its conductance in 16 bits each, and so has its variance.
-  const double cell =
-      4 + (array.device.read_noise == ReadNoise::per_read ? 2 : 0) + (resists(array) ? 8 : 0);
-  const bool projects =
-      resolve_encoder(settings.hdc.encoder, data.schema.kind) == EncoderKind::cosine;
-  const double item = (projects ? 2 : 0) + (hardware.encoder == Placement::crossbar ? cell : 0);
-  const double copies = hardware.storage.cells == Cells::bit_sliced
-                            ? static_cast<double>(hardware.storage.slices)
-                            : 1;
-  // Training keeps several sets of class vectors as floats, and calibration some 300 queries.
-  return samples / 8 + static_cast<double>(data.train.features.columns()) * item +
-         classes * (16 + copies * cell) + copies * 600;
+TaskSize with_model(TaskSize task, const Model& model) {
+  task.encoder = kind_of(model.encoder);
+  task.dimensions = static_cast<double>(dimensions_of(model.encoder));
+  task.vectors = static_cast<double>(model.cascade.branches.size());
+  const auto* binary = std::get_if<BinaryEncoder>(&model.encoder);
+  task.items =
+      static_cast<double>(binary != nullptr ? binary->items.rows()
+                                            : std::get<CosineEncoder>(model.encoder).base.rows());
+  return task;
+}
+
+/// `sample_bytes` is the size of one of the `tests` test samples.
+Parts stages_of(TaskSize task, const MemoryPart& data, double tests, double sample_bytes,
+                const Settings& settings, const Model* model) {
+  if (model != nullptr) task = with_model(task, *model);
+  const Parts training = training_memory(task, settings.hdc);
+  const auto wanted = static_cast<double>(settings.run.queries);
+  const double queries = wanted > 0 ? std::min(wanted, tests) : tests;
+  constexpr double answer_bytes = 128;  // A request, and its answers and counts.
+  const MemoryPart kept = model_memory(task);
+  Parts testing{kept,
+                {queries * (sample_bytes + query_bytes(task) + answer_bytes),
+                 fmt::format("{} queries", queries), "lower run.queries"}};
+  if (settings.job == Job::train) {
+    testing.push_back({3 * kept.bytes, "saving the model", kept.remedy});
+  } else {
+    testing = joined(testing, chip_memory(task, queries, settings.hardware));
+    if (settings.train_on_chip) testing = joined(testing, training);
+  }
+  // A hardening plan copies the injections, and their log takes about as much as that.
+  testing.push_back({static_cast<double>(settings.injections) * 2.3 * sizeof(Injection),
+                     fmt::format("{} injections", settings.injections), "lower --injections"});
+  return joined({data}, greatest_stage({model == nullptr ? training : Parts(), testing}));
 }
 
 }  // namespace
 
-void check_memory(const Dataset& data, std::size_t dimensions, const Settings& settings) {
-  const double needed = needed_per_dimension(data, settings) * static_cast<double>(dimensions);
-  if (needed <= allowed_bytes()) return;
-  throw InputError(
-      fmt::format("{} samples of {} classes at {} dimensions need about {:.3g} GB, and this "
-                  "process may use {:.3g} GB; lower hdc.dimensions",
-                  data.train.size() + data.test.size(), data.schema.classes.size(), dimensions,
-                  needed / 1e9, allowed_bytes() / 1e9));
+Parts job_memory(const Dataset& data, const Settings& settings, const Model* model) {
+  ModelOptions options = settings.hdc;
+  if (model != nullptr) options.encoder = kind_of(model->encoder);
+  const auto tests = static_cast<double>(data.test.size());
+  const double test_bytes = bytes_of(data.test);
+  return stages_of(task_size(data.schema, data.train, options),
+                   {bytes_of(data.train) + test_bytes, "the data", "use a part of it"}, tests,
+                   test_bytes / std::max(tests, 1.0), settings, model);
+}
+
+Parts synthetic_job_memory(const Settings& settings, const Model* model) {
+  if (!settings.data.train.empty() || settings.data.set != "synthetic") return {};
+  const SyntheticOptions& set = settings.data.synthetic;
+  const std::size_t rows = set.classes * set.samples_per_class;
+  const std::size_t tests = rows / 5;
+  const auto row_bytes = static_cast<double>(set.features * sizeof(float) + sizeof(Label));
+  const auto data = [&](double bytes_per_row) {
+    return MemoryPart{static_cast<double>(rows) * bytes_per_row,
+                      fmt::format("{} synthetic samples of {} features", rows, set.features),
+                      "lower data.synthetic.samples_per_class or data.synthetic.features"};
+  };
+  // While it is split there are two copies of it, with labels as text and lists of rows.
+  return greatest_stage(
+      {{data(2 * row_bytes + 80)},
+       stages_of(task_size(rows - tests, set.features, set.classes, settings.hdc), data(row_bytes),
+                 static_cast<double>(tests), row_bytes, settings, model)});
 }
 
 }  // namespace hdxbar

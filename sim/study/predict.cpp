@@ -3,6 +3,7 @@
 #include "hdc/exchange/readmemh.hpp"
 #include "hdc/model_file.hpp"
 #include "hdc/parallel.hpp"
+#include "sim/study/input_files.hpp"
 #include "sim/study/subject.hpp"
 
 namespace hdxbar {
@@ -22,11 +23,14 @@ Predictions predict_study(const Settings& settings, const std::filesystem::path&
 }
 
 std::size_t readmemh_study(Settings settings, const std::filesystem::path& folder) {
+  settings.job = Job::train;  // It has no chips.
   if (settings.run.queries == 0) settings.run.queries = 100;
+  const std::vector<InputFile> inputs = input_files(settings);
+  check_output(folder / "model.vh", inputs);
   std::size_t count = 0;
   with_threads(settings.run.threads, [&] {
     const Subject subject = prepare_subject(settings);
-    export_readmemh(subject.model, subject.queries, folder);
+    export_readmemh(subject.model, subject.queries, folder, inputs);
     count = subject.queries.size();
   });
   return count;

@@ -15,6 +15,10 @@ std::string part_name(const CostLine& line) {
 
 }  // namespace
 
+std::string loss_scope(const HardwareSummary& hardware) {
+  return hardware.chip_accuracies.size() > 1 ? "chips and queries" : "queries";
+}
+
 std::string extrapolation_note(const DeviceOptions& device) {
   return "The device's measurements reach an age of " +
          format_quantity(device.measured_age_s, Unit::second) +

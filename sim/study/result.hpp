@@ -67,6 +67,7 @@ struct Upkeep {
 struct HardwareSummary {
   std::vector<double> chip_accuracies;
   Interval accuracy;
+  Interval loss;  ///< The software's accuracy less the chips', over chips and queries together.
   double agreement = 0;
   double comparisons_per_query = 0;
 
@@ -97,6 +98,8 @@ struct HardwareSummary {
   std::map<std::pair<Label, Label>, std::uint64_t> confusions;
   std::vector<Label> first_chip;             ///< Its answer to each query.
   std::vector<std::uint32_t> chips_correct;  ///< For each query.
+  /// For each of the first chips, which queries it got right.
+  std::vector<std::vector<bool>> first_marks;
   Baseline baseline;
 };
 
@@ -137,6 +140,9 @@ struct Result {
   std::vector<Label> labels;
   std::vector<Label> reference_labels;
 };
+
+/// What the interval of the loss covers, in words.
+std::string loss_scope(const HardwareSummary& hardware);
 
 /// What a result says of an age beyond the device's measurements.
 std::string extrapolation_note(const DeviceOptions& device);

@@ -5,30 +5,19 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hdc/io/files.hpp"
 #include "hdc/model_file.hpp"
 #include "hdc/parallel.hpp"
 #include "models/array/cells.hpp"
 #include "sim/study/chips.hpp"
+#include "sim/study/diagnosis.hpp"
 #include "sim/study/explain.hpp"
+#include "sim/study/input_files.hpp"
 #include "sim/study/stopwatch.hpp"
 
 namespace hdxbar {
 namespace {
 
-/// The accuracy of always answering with the commonest class of the queries.
-double chance_of(const Subject& subject) {
-  std::vector<std::size_t> counts(subject.model.schema.classes.size());
-  for (const Label label : subject.queries.labels) ++counts[label];
-  return static_cast<double>(std::ranges::max(counts)) /
-         static_cast<double>(subject.queries.size());
-}
-
-bool near_chance(double accuracy, double chance, double best) {
-  return accuracy < chance + (best - chance) / 10;
-}
-
-void add_hardware_notes(const Subject& subject, Result& result) {
+void add_hardware_notes(Result& result) {
   const HardwareSummary& hardware = *result.hardware;
   const HardwareOptions& options = result.settings.hardware;
   const auto note = [&](std::string text) { result.notes.push_back(std::move(text)); };
@@ -65,11 +54,6 @@ void add_hardware_notes(const Subject& subject, Result& result) {
   if (options.query_rate_hz > hardware.costs.throughput_hz) {
     note("chip.query_rate is more than the chip can take, so the energy is that at its own rate.");
   }
-  const double chance = chance_of(subject);
-  const double software = result.reference.accuracy.mean;
-  if (!near_chance(software, chance, 1) && near_chance(hardware.accuracy.mean, chance, software)) {
-    note(diagnose_collapse(subject, result.settings));
-  }
 }
 
 void finish_host(HostSummary& host, double total_s) {
@@ -80,7 +64,8 @@ void finish_host(HostSummary& host, double total_s) {
 
 }  // namespace
 
-Result describe_subject(const Subject& subject, const Settings& settings) {
+Result describe_subject(const Subject& subject, const Settings& settings,
+                        const Progress& progress) {
   const Dataset& data = *subject.data;
   const Model& model = subject.model;
   const std::size_t queries = subject.queries.size();
@@ -104,12 +89,8 @@ Result describe_subject(const Subject& subject, const Settings& settings) {
   result.settings.hdc.encoder = kind_of(model.encoder);
   result.settings.hdc.dimensions = dimensions_of(model.encoder);
   std::ranges::copy(idle_settings(result.settings), std::back_inserter(result.notes));
-  const double chance = chance_of(subject);
-  if (chance < 1 && near_chance(accuracy, chance, 1)) {
-    result.notes.push_back(fmt::format(
-        "The software model is near chance ({:.1f}%), so the cause lies before the chip: look at "
-        "data.label, at hdc.dimensions, and at whether the features tell the classes apart.",
-        100 * chance));
+  if (auto note = diagnose_software(subject, settings, progress)) {
+    result.notes.push_back(std::move(*note));
   }
   return result;
 }
@@ -117,14 +98,17 @@ Result describe_subject(const Subject& subject, const Settings& settings) {
 Result run_subject(const Subject& subject, const Settings& settings, bool explain,
                    const Progress& progress, std::size_t first_chip) {
   Stopwatch whole;
-  Result result = describe_subject(subject, settings);
+  Result result = describe_subject(subject, settings, progress);
   Stopwatch watch;
   const ChipPlan plan = plan_for(subject, result.settings);
   result.host.plan_s = watch.lap();
   result.hardware = run_chips(subject, result.settings, plan, progress, first_chip);
   result.host.chips_s = watch.lap();
   if (!settings.run.vcd.empty()) trace_chip(subject, result.settings, plan);
-  add_hardware_notes(subject, result);
+  add_hardware_notes(result);
+  if (auto note = diagnose_chips(subject, result.settings, *result.hardware, progress)) {
+    result.notes.push_back(std::move(*note));
+  }
   if (explain)
     result.explanation = explain_loss(subject, result.settings, *result.hardware, progress);
   finish_host(result.host, whole.lap());
@@ -132,7 +116,7 @@ Result run_subject(const Subject& subject, const Settings& settings, bool explai
 }
 
 Result run_study(const Settings& settings, bool explain, const Progress& progress) {
-  if (!settings.run.vcd.empty()) check_writable(settings.run.vcd);
+  check_waveform_file(settings);
   Result result;
   with_threads(settings.run.threads, [&] {
     Stopwatch watch;
@@ -144,15 +128,15 @@ Result run_study(const Settings& settings, bool explain, const Progress& progres
 
 Result train_study(const Settings& settings, const std::filesystem::path& model_file,
                    const Progress& progress) {
-  check_writable(model_file);
+  check_output(model_file, input_files(settings));
   Result result;
   with_threads(settings.run.threads, [&] {
     Stopwatch watch;
-    const Subject subject = prepare_subject(settings, progress);
-    save_model(subject.model, model_file);
     Settings training = settings;
     training.job = Job::train;
-    result = describe_subject(subject, training);
+    const Subject subject = prepare_subject(training, progress);
+    save_model(subject.model, model_file);
+    result = describe_subject(subject, training, progress);
     finish_host(result.host, watch.lap());
   });
   return result;

@@ -18,7 +18,8 @@ Result train_study(const Settings& settings, const std::filesystem::path& model_
                    const Progress& progress = no_progress);
 
 /// The result of the software alone.
-Result describe_subject(const Subject& subject, const Settings& settings);
+Result describe_subject(const Subject& subject, const Settings& settings,
+                        const Progress& progress = no_progress);
 
 /// The result of a subject that is at hand, on the chips numbered from `first_chip`.
 Result run_subject(const Subject& subject, const Settings& settings, bool explain = false,

@@ -10,6 +10,7 @@
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
 #include "sim/study/design_space.hpp"
+#include "sim/study/input_files.hpp"
 #include "sim/study/run.hpp"
 #include "sim/study/stopwatch.hpp"
 #include "sim/study/validation.hpp"
@@ -213,6 +214,7 @@ DesignSearch search_designs(const Settings& settings, const Progress& progress) 
   require(settings.hardware.encoder == Placement::crossbar ||
               settings.hardware.search == Placement::crossbar,
           "chip.encoder and chip.search are both software, so there is no chip to search for");
+  check_waveform_file(settings);
   Stopwatch watch;
   DesignSearch search{.options = settings.study.search};
   Settings given = settings;

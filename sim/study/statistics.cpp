@@ -1,5 +1,6 @@
 #include "sim/study/statistics.hpp"
 
+#include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <cmath>
@@ -17,17 +18,48 @@ std::uint64_t size_of(const Histogram& histogram) {
 
 }  // namespace
 
-Interval mean_interval(std::span<const double> values) {
-  const auto count = static_cast<double>(values.size());
+Moments moments_of(std::span<const double> values) {
   // About the first value, so that equal values give exactly that value.
   double shift = 0;
-  for (const double value : values) shift += (value - values.front()) / count;
-  const double mean = values.front() + shift;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  const double reach = quantile(boost::math::students_t(count - 1), 1 - tail) *
-                       std::sqrt(squares / (count - 1) / count);
-  return {mean, mean - reach, mean + reach};
+  for (const double value : values) shift += value - values.front();
+  Moments moments{values.front() + shift / static_cast<double>(values.size())};
+  for (const double value : values) {
+    const double deviation = value - moments.mean;
+    moments.squares += deviation * deviation;
+    moments.cubes += deviation * deviation * deviation;
+  }
+  return moments;
+}
+
+double student_factor(std::size_t count) {
+  return quantile(boost::math::students_t(static_cast<double>(count - 1)), 1 - tail);
+}
+
+Interval mean_interval(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  const Moments moments = moments_of(values);
+  const double reach =
+      student_factor(values.size()) * std::sqrt(moments.squares / (count - 1) / count);
+  return {moments.mean, moments.mean - reach, moments.mean + reach};
+}
+
+Interval difference_interval(std::span<const double> differences, double other_square) {
+  if (differences.size() < 2) return {differences.front(), -1, 1};
+  const auto count = static_cast<double>(differences.size());
+  const auto [mean, squares, cubes] = moments_of(differences);
+  const double factor = student_factor(differences.size());
+  const double own_square = factor * factor * squares / (count - 1) / count;
+  const double square = std::max(own_square + other_square, own_square / 2);
+  // The end in the long tail moves out by the Cornish-Fisher term of the studentised mean (Johnson
+  // 1978), in the form of Wilson's interval. A tenth of a query that differs by 1 is added on each
+  // side in turn. Without any difference this gives +-2.9 / count, as the rule of three does.
+  const auto reach = [&](double side) {
+    constexpr double unseen = 0.1;
+    const double skew = std::max(0.0, side * cubes + unseen) / (squares + unseen);
+    const double lean = (2 * factor * factor + 1) / 6 * skew / count;
+    return lean + std::sqrt(lean * lean + square);
+  };
+  return {mean, std::max(mean - reach(-1), -1.0), std::min(mean + reach(1), 1.0)};
 }
 
 Interval share_interval(std::uint64_t hits, std::uint64_t trials) {

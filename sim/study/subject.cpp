@@ -36,6 +36,7 @@ ModelOptions model_options(const Settings& settings) {
 Inputs read_inputs(const Settings& settings) {
   std::optional<Model> model;
   if (!settings.model_file.empty()) model = load_model(settings.model_file);
+  require_memory(synthetic_job_memory(settings, model ? &*model : nullptr));
   // Another split than the model's own would test it on its training samples.
   const std::uint64_t split_seed =
       model && !model->record.imported ? model->record.seed : settings.run.seed;
@@ -59,7 +60,7 @@ Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset>
   Stopwatch watch;
   Subject subject{.data = std::move(data)};
   const Dataset& read = *subject.data;
-  check_memory(read, model ? dimensions_of(model->encoder) : settings.hdc.dimensions, settings);
+  require_memory(job_memory(read, settings, model ? &*model : nullptr));
   subject.model = model ? std::move(*model)
                         : train_model(read.schema, read.train, model_options(settings),
                                       settings.run.seed, progress);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "hdc/model.hpp"
@@ -22,6 +23,8 @@ struct Subject {
   BitMatrix encoded;
   Classification reference;
   double top5_accuracy = 0;
+  /// Kept by diagnose_software(), so that the designs that share a model share its trials.
+  mutable std::optional<std::string> diagnosis;
 
   double load_s = 0;
   double train_s = 0;

@@ -10,6 +10,7 @@
 #include "hdc/parallel.hpp"
 #include "sim/study/chips.hpp"
 #include "sim/study/identity.hpp"
+#include "sim/study/memory.hpp"
 #include "sim/study/run.hpp"
 
 namespace hdxbar {
@@ -50,9 +51,19 @@ Sweep::Sweep(Settings settings, std::span<const std::string> over)
               "every point would overwrite run.vcd; trace one of them with `hdxbar run`");
       const Group group{inputs_key(own), model_options(own), own.run.queries};
       group_of_[point] = std::ranges::find(groups_, group) - groups_.begin();
-      if (group_of_[point] == groups_.size()) groups_.push_back(group);
+      if (group_of_[point] < groups_.size()) return;
+      groups_.push_back(group);
+      for (const InputFile& file : input_files(own)) {
+        if (std::ranges::count(input_files_, file) == 0) input_files_.push_back(file);
+      }
     });
   }
+}
+
+Settings Sweep::whole() const {
+  Settings settings = base_;
+  settings.study.over = axes_text(axes_);
+  return settings;
 }
 
 std::vector<Assignment> Sweep::assignments_at(std::size_t point) const {
@@ -140,6 +151,11 @@ void Sweep::run(std::vector<std::size_t> points,
   std::size_t checked = 0;
   std::ranges::stable_partition(points, [&](std::size_t point) {
     progress("checking", checked++, points.size());
+    at_point(point, [&](const Settings& settings) {
+      read(point, settings);
+      require_memory(
+          job_memory(*inputs_.data, settings, inputs_.model ? &*inputs_.model : nullptr));
+    });
     return !passes_rehearsal(point);
   });
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/study/axes.hpp"
+#include "sim/study/input_files.hpp"
 #include "sim/study/result.hpp"
 #include "sim/study/subject.hpp"
 
@@ -21,8 +22,10 @@ class Sweep {
 
   const std::vector<Axis>& axes() const { return axes_; }
   std::size_t size() const { return group_of_.size(); }
-  /// What all points have in common.
-  const Settings& base() const { return base_; }
+  /// What all points have in common, with the axes in sweep.over.
+  Settings whole() const;
+  /// The input_files() of all points.
+  const std::vector<InputFile>& inputs() const { return input_files_; }
   Settings settings_at(std::size_t point) const;
 
   /// Every point, with those that share a model side by side.
@@ -58,6 +61,7 @@ class Sweep {
   std::vector<Axis> axes_;
   std::vector<Group> groups_;
   std::vector<std::size_t> group_of_;
+  std::vector<InputFile> input_files_;
 
   // Only the latest inputs are kept.
   std::string inputs_key_;

@@ -4,6 +4,7 @@
 
 #include "hdc/error.hpp"
 #include "sim/study/chips.hpp"
+#include "sim/study/memory.hpp"
 
 namespace hdxbar {
 namespace {
@@ -56,7 +57,11 @@ HardwareSummary Validator::judge(Settings settings, std::size_t fold, std::size_
     return trained.fold == fold && trained.options == options;
   });
   if (found == trained_.end()) {
-    if (trained_.size() == most_kept_models) trained_.pop_back();
+    // Models are kept only to save time, so they get no more than about half of the memory.
+    const double fitting = allowed_bytes() / 2 / total_bytes(job_memory(*folds_[fold], settings));
+    const std::size_t most =
+        std::clamp(static_cast<std::size_t>(fitting), std::size_t{1}, most_kept_models);
+    while (trained_.size() >= most) trained_.pop_back();
     trained_.push_front({fold, options, prepare_subject(settings, folds_[fold], {}, progress_)});
     found = trained_.begin();
   }
@@ -74,8 +79,6 @@ void PairedLoss::add(const HardwareSummary& baseline, const HardwareSummary& oth
   }
 }
 
-Interval PairedLoss::interval() const {
-  return losses_.size() > 1 ? mean_interval(losses_) : Interval{losses_.at(0), -1, 1};
-}
+Interval PairedLoss::interval() const { return difference_interval(losses_); }
 
 }  // namespace hdxbar

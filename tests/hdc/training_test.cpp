@@ -217,8 +217,9 @@ TEST(TrainModel, BadTasksAreRefusedByCause) {
   EXPECT_THAT(refused([](Problem& p) { p.train.labels[0] = 3; }), HasSubstr("from 0 to 3"));
   EXPECT_THAT(refused([](Problem& p) { p.train.features(1, 2) = INFINITY; }),
               HasSubstr("feature 3 of sample 2"));
-  EXPECT_THAT(refused([](Problem& p) { p.schema.classes.resize(5000); }, {.dimensions = 1'000'000}),
-              HasSubstr("the limit is 16 GB"));
+  EXPECT_THAT(refused([](Problem& p) { p.schema.classes.resize(10'000); },
+                      {.dimensions = 1'000'000, .cascade = CascadeKind::waterfall}),
+              HasSubstr("for training 10000 classes, and this process may use"));
   EXPECT_THAT(
       refusal([] {
         make_problem(SampleKind::text, 2, 2).fit({.ngram = 1, .binding = Binding::two_minterm});

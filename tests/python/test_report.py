@@ -52,6 +52,9 @@ def test_a_run_shows_its_figures_and_class_names_stay_text(quick, tmp_path):
 
     page = Page(tmp_path)
     assert f"{result.hardware.accuracy.mean:.2%}" in page.main
+    loss = result.hardware.loss
+    assert f"{100 * loss.high:.2f} (95%, over {loss.interval_over})" in page.main
+    assert page.main.index("Points lost") < page.main.index("Software")
     assert set(page.charts) == {
         *("accuracy-of-the-chips", "loss-by-cause", "conductances", "confusions", "cascade"),
         *("energy-of-a-query", "area", "latency"),
@@ -69,7 +72,7 @@ def test_a_sweep_draws_each_point_and_a_band_for_each_series(small, tmp_path):
     hdxbar.sweep(over=over, settings=small, out=tmp_path)
     page = Page(tmp_path)
     assert len(page.marks("accuracy", "symbol")) == 8
-    assert len(page.marks("accuracy", "area")) == 2
+    assert len(page.marks("accuracy", "area")) == len(page.marks("loss", "area")) == 2
     assert {"1 d", "1 y", *HOSTILE[:2]} <= set(page.labels("accuracy"))
 
 

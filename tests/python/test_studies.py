@@ -50,6 +50,33 @@ def test_a_study_gives_what_the_command_line_does(arguments, options, small, com
     assert pickle.loads(pickle.dumps(result)) == result
 
 
+def test_the_loss_is_a_field_of_a_result_and_a_column_of_a_sweep(small):
+    result = hdxbar.run(settings=small)
+    loss = result.hardware.loss
+    assert loss.mean == pytest.approx(result.reference.accuracy - result.hardware.accuracy.mean)
+    assert loss.low < loss.mean < loss.high
+    table = hdxbar.sweep(settings=small, over={"adc.bits": [8]})
+    assert table["hardware.loss.high"][0] == loss.high
+
+
+def test_saving_replaces_no_input_and_no_file_of_the_user(frame, quick, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame.to_csv("predictions.csv", index=False)
+    (tmp_path / "results.csv").write_text("mine")
+    (tmp_path / "lab.toml").write_text("adc.bits = 6")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    result = hdxbar.run(settings=quick | {"data.train": "predictions.csv"})
+    classifier = hdxbar.Classifier(200, configs=["lab.toml"]).fit(frame[["a", "c"]], frame.label)
+    monkeypatch.chdir(tmp_path.parent)
+    with pytest.raises(hdxbar.InputError, match=r"read as data\.train"):
+        result.save(tmp_path)
+    with pytest.raises(hdxbar.InputError, match="read as a config"):
+        classifier.save(tmp_path / "lab.toml")
+    with pytest.raises(hdxbar.InputError, match="hdxbar did not write it"):
+        hdxbar.sweep(settings=quick, over={"adc.bits": [8]}, out=tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
 def test_results_become_data_frames(small, tmp_path):
     result = hdxbar.run(settings=small)
     result.save(tmp_path)

@@ -136,11 +136,14 @@ function addRunSections(result, details, whose = "") {
 
 function runPage({ result, details }) {
   const { reference, hardware, cmos } = result;
+  const { chips } = hardware.accuracy;
   addHeading(result.data.name, describeRun(result), result.notes);
   addFigures([
+    ["Points lost", inPoints(hardware.loss.mean),
+      `${span(hardware.loss, inPoints)} (95%, over ${hardware.loss.interval_over})`],
     ["Software", percent(reference.accuracy), `${percent(hardware.agreement, 1)} of chip answers agree`],
     ["Hardware", percent(hardware.accuracy.mean),
-      `${span(hardware.accuracy, percent)} (95%, over ${hardware.accuracy.interval_over})`],
+      `Chips from ${span({ low: least(chips), high: greatest(chips) }, percent)}`],
     ["Energy of a query", quantity(hardware.energy_j.total, "J"), `All-CMOS: ${quantity(cmos.energy_j.total, "J")}`],
     ["Mean latency", quantity(hardware.latency_s.mean, "s"), `All-CMOS: ${quantity(cmos.latency_s, "s")}`],
     ["Area", quantity(hardware.area_m2, "m²"), `All-CMOS: ${quantity(cmos.area_m2, "m²")}`],

@@ -26,7 +26,12 @@ function drawSweep(section, { axes, columns, rows, places }, view) {
     high: 100 * value(`${name}.high`), tip: percent(value(`${name}.mean`)), ...more?.(value) }));
 
   section.replaceChildren();
-  addChart(section, "Accuracy", "Bands are 95% intervals of the chips' mean. Dashed lines are the software.",
+  addChart(section, "Loss", "The software's accuracy less the chips'. Bands are 95% intervals over chips and " +
+    "queries together; with one chip, over the queries.",
+  { ...lineChart(shares("hardware.loss", (value) => ({ tip: inPoints(value("hardware.loss.mean")) })),
+    x, { title: "Points of accuracy lost" }, legend), width: 1020, height: 300 }, "wide");
+  addChart(section, "Accuracy",
+    "Bands are 95% intervals of the chips' mean on these queries alone. Dashed lines are the software.",
     { ...lineChart(shares("hardware.accuracy", (value) => ({ reference: 100 * value("reference.accuracy") })),
       x, { title: "Accuracy (%)" }, legend), width: 1020, height: 300 }, "wide");
   for (const { column, title, symbol } of sweptFigures) {

@@ -68,6 +68,11 @@ TEST(CommandLine, AResultHasTheFixedFieldsAndItsPartsAddUp) {
   EXPECT_GT(number(result, "/reference/accuracy"), 0.3);
   EXPECT_LE(number(result, "/hardware/accuracy/low"), number(result, "/hardware/accuracy/mean"));
   EXPECT_GE(number(result, "/hardware/accuracy/high"), number(result, "/hardware/accuracy/mean"));
+  EXPECT_NEAR(number(result, "/hardware/loss/mean"),
+              number(result, "/reference/accuracy") - number(result, "/hardware/accuracy/mean"),
+              1e-12);
+  EXPECT_THAT(command_line(Words{"run"} + as_arguments(small_problem)).out,
+              testing::ContainsRegex("\n\nLoss .* over chips and queries: .*\nSoftware"));
   EXPECT_GT(number(result, "/hardware/agreement"), 0.5);
   EXPECT_GE(number(result, "/hardware/latency_s/p99"), number(result, "/hardware/latency_s/mean"));
   EXPECT_GT(number(result, "/hardware/area_m2"), 0);
@@ -233,6 +238,16 @@ TEST(Explain, PutsTheLossOnTheEffectThatCausesIt) {
   EXPECT_LT(number(result, "/explanation/mapping/mean"), loss / 4);
   EXPECT_THAT(serialize(result.at("notes")),
               HasSubstr("The probable cause is drift (device.age, array.drift_compensation)"));
+}
+
+TEST(Explain, TheMappingOfAChipWithoutEffectsIsItsWholeLoss) {
+  const boost::json::value result =
+      json_of({"run", "--explain"}, Words{"ideal"} + small_problem + Words{"chip.clip=0.1"});
+  EXPECT_NE(number(result, "/hardware/loss/mean"), 0);
+  for (const std::string field : {"mean", "low", "high"}) {
+    EXPECT_EQ(number(result, "/explanation/mapping/" + field),
+              number(result, "/hardware/loss/" + field));
+  }
 }
 
 TEST(Statistics, IntervalsEqualTheTables) {

@@ -67,7 +67,19 @@ TEST(Faults, AJobBeyondTheMemoryOrALimitIsRefusedAtOnce) {
   const ScratchFolder folder;
   for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
            {"run --set hdc.dimensions=1000000",
-            "GB, and this process may use 1.02 GB; lower hdc.dimensions"},
+            "samples, and this process may use 1.02 GB; lower hdc.dimensions"},
+           {"run --set array.rows=1 --set chip.weights=bit-sliced --set chip.slices=7 "
+            "--set hdc.dimensions=50000",
+            "for the tiles of a chip"},
+           {"sweep --out out --over array.rows=256,1 --set hdc.dimensions=200000 "
+            "--set data.set=synthetic --set data.synthetic.classes=2",
+            "at array.rows=1: the job needs"},
+           {"run synthetic --set data.synthetic.classes=2 --set data.synthetic.features=13000 "
+            "--set device.read_noise=per-read",
+            "for the cells of a chip"},
+           {"run synthetic --set data.synthetic.samples_per_class=10000 --set hdc.dimensions=64",
+            "for 10000000 synthetic samples of 64 features"},
+           {"inject --injections 1e7", "for 10000000 injections"},
            {"run --set hdc.dimensions=1000001", "from 1 to 1000000"},
            {"run synthetic --set data.synthetic.classes=10001 --set hdc.dimensions=64", "10000"},
            {"inject --injections 1e9", "from 1 to 10000000"}}) {
@@ -77,6 +89,7 @@ TEST(Faults, AJobBeyondTheMemoryOrALimitIsRefusedAtOnce) {
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_THAT(outcome.errors, HasSubstr(cause));
   }
+  EXPECT_FALSE(std::filesystem::exists(folder.path("out")));
 }
 
 TEST(Faults, AFullDiskOrAKillWhileWritingLeavesTheEarlierFileIntact) {
@@ -92,6 +105,19 @@ TEST(Faults, AFullDiskOrAKillWhileWritingLeavesTheEarlierFileIntact) {
   // Without the trap, the signal kills the program in the middle of its write.
   EXPECT_GT(limited("ulimit -c 0 -f 8", train, folder).status, 128);
   EXPECT_EQ(read_file(folder.path("model.npz")), earlier);
+}
+
+TEST(Faults, AWriteThatFailsOrIsKilledLeavesNoFileAndNoFolder) {
+  const ScratchFolder folder;
+  // predictions.csv is within the limit, and report.html is not.
+  const std::string run = "run --out new/out --set data.train=" + stored + "shapes.csv";
+  EXPECT_EQ(limited("trap '' XFSZ; ulimit -f 100", run, folder).status, 1);
+  EXPECT_GT(limited("ulimit -c 0 -f 100", run, folder).status, 128);
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
+    names.push_back(entry.path().filename());
+  }
+  EXPECT_THAT(names, testing::UnorderedElementsAre("command.sh", "errors"));
 }
 
 TEST(Faults, TheVectorInstructionsCanBeLimited) {

@@ -63,7 +63,7 @@ TEST(Sweep, BadInputIsRefusedBeforeAnyPointIsRun) {
     EXPECT_THAT(outcome.errors, testing::HasSubstr(cause));
   }
   EXPECT_EQ(sweep_into(folder.path(), ages_and_sizes, {"--shard", "3/2"}).status, 2);
-  EXPECT_TRUE(std::filesystem::is_empty(folder.path("points")));
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
 TEST(Sweep, EachRowHoldsWhatASingleRunGives) {
@@ -82,6 +82,7 @@ TEST(Sweep, EachRowHoldsWhatASingleRunGives) {
     const auto cell = [&](const char* name) { return table.number(row, table.named(name).at(0)); };
     EXPECT_EQ(cell("reference.accuracy"), alone.reference.accuracy.mean);
     EXPECT_EQ(cell("hardware.accuracy.low"), alone.hardware->accuracy.low);
+    EXPECT_EQ(cell("hardware.loss.high"), alone.hardware->loss.high);
     EXPECT_EQ(cell("hardware.energy_j.total"), total_of(alone.hardware->costs.energy_j));
   }
 }

@@ -1,0 +1,147 @@
+#include "sim/report/out_folder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/json.hpp>
+#include <map>
+
+#include "hdc/error.hpp"
+#include "sim/settings/config_file.hpp"
+#include "sim/study/axes.hpp"
+#include "sim/study/identity.hpp"
+#include "sim/study/input_files.hpp"
+
+namespace hdxbar {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The first name is one that no other command writes.
+const std::map<std::string_view, std::vector<std::string>> files_of_command{
+    {"run", {"predictions.csv", "report.html", "result.json"}},
+    {"sweep", {"results.csv", "settings.toml", "report.html"}},
+    {"search", {"trials.csv", "front.csv", "best.toml", "report.html", "result.json"}},
+    {"inject", {"injections.csv", "settings.toml", "report.html", "result.json"}},
+};
+
+bool holds(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string stamp_of(std::string_view config) {
+  return fmt::format("# Written by hdxbar, which replaces it only while it is unchanged ({}).\n",
+                     text_digest(config).substr(0, 8));
+}
+
+/// Whether the file has just the form in which hdxbar prints the settings that it gives.
+bool is_as_printed(const fs::path& file, std::string_view text) {
+  try {
+    Settings settings = load_settings(std::vector{file.string()});
+    const SettingTable table = table_of(settings);
+    std::vector<const Setting*> given;
+    for (const Setting& setting : table.settings()) {
+      if (settings.given.contains(setting.key)) given.push_back(&setting);
+    }
+    return write_config(given) == text;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// Version 0.1.0 wrote no stamp, but the command's report quotes the config. If that report is
+/// gone, the config's form and the command's other output have to tell.
+bool is_our_config(std::string_view command, const fs::path& file, std::string_view text) {
+  if (text.starts_with(stamp_of(text.substr(text.find('\n') + 1)))) return true;
+  const fs::path report = file.parent_path() / "report.html";
+  if (holds(read_start(report), fmt::format("<title>hdxbar {}</title>", command))) {
+    return holds(read_file(report), "\"config\": " + boost::json::serialize(text));
+  }
+  const std::string other = command == "sweep" ? "points" : files_of_command.at(command).front();
+  return exists(file.parent_path() / other) && is_as_printed(file, text);
+}
+
+/// Every version must be able to tell the files of all earlier ones, so this goes by their content.
+bool is_our_file(std::string_view command, const fs::path& file, std::string_view start) {
+  const std::string name = file.filename();
+  const std::string_view header = start.substr(0, start.find('\n'));
+  if (name.ends_with(".toml")) return is_our_config(command, file, start);
+  if (name == "report.html") return holds(start, "<title>hdxbar ") && holds(start, "data-kind=");
+  if (name == "result.json") {
+    return start.starts_with("{\n  \"format_version\": ") && holds(start, "\"hdxbar_version\": ");
+  }
+  if (name == "predictions.csv") return header == "sample,label,reference,first_chip,chips_correct";
+  if (name == "injections.csv") {
+    return header == "injection,sample,target,word,bit,size,kind,cycle,clean,answer,verdict,later";
+  }
+  if (name == "results.csv") {
+    // A table that the user put together from several sweeps has the same columns.
+    const bool in_sweep = exists(file.parent_path() / "points") ||
+                          holds(read_start(file.parent_path() / "report.html"), "hdxbar sweep<");
+    return in_sweep && holds(header, ",data.train_samples,data.test_samples,data.classes,");
+  }
+  return header.ends_with("validation_accuracy,energy_j,latency_s,area_m2");
+}
+
+/// The settings as text, without those that cannot change a result.
+std::string substance_of(Settings settings) {
+  settings.run.threads = 0;
+  settings.run.vcd.clear();
+  settings.assigned.clear();
+  if (!settings.study.over.empty()) settings.study.over = axes_text(axes_of(settings, {}));
+  return to_toml(settings, true);
+}
+
+/// Whether `file` is a config of the job, and alone gives the job's settings.
+bool repeats_job(const fs::path& file, const Settings& settings) {
+  return std::ranges::any_of(settings.config_files, [&](const std::string& config) {
+    const std::vector<std::string> alone{settings.working_folder / config};
+    return is_same_file(file, alone.front()) &&
+           substance_of(load_settings(alone)) == substance_of(settings);
+  });
+}
+
+}  // namespace
+
+OutFolder::OutFolder(std::string_view command, fs::path folder, const Settings& settings,
+                     const std::vector<InputFile>& inputs)
+    : folder_(std::move(folder)) {
+  for (const std::string& name : files_of_command.at(command)) {
+    const fs::path file = folder_ / name;
+    if (name == "settings.toml" && repeats_job(file, settings)) continue;
+    check_output(file, inputs, [&](std::string_view start) {
+      return is_our_file(command, resolved_path(folder_) / name, start);
+    });
+    require(settings.run.vcd.empty() || !is_same_file(file, settings.run.vcd),
+            fmt::format("run.vcd names {}, which the result would replace; choose another name",
+                        file.string()));
+    names_.push_back(name);
+  }
+}
+
+OutFolder::OutFolder(std::string_view command, fs::path folder, const Settings& settings)
+    : OutFolder(command, std::move(folder), settings, input_files(settings)) {}
+
+void OutFolder::write(std::vector<Member> files) const {
+  std::erase_if(files, [&](const Member& file) {
+    return file.name == "settings.toml" && std::ranges::count(names_, file.name) == 0;
+  });
+  write_files(folder_, files);
+}
+
+void OutFolder::clear() const {
+  for (const std::string& name : names_) remove(resolved_path(folder_) / name);
+}
+
+void check_replay_file(const fs::path& file, const Settings& settings) {
+  check_output(file, input_files(settings), [](std::string_view start) {
+    return start.starts_with("$version\n SystemC") && holds(start, " power_w ");
+  });
+}
+
+std::string stamped_config(const Settings& settings) {
+  const std::string config = to_toml(settings, true);
+  return stamp_of(config) + config;
+}
+
+}  // namespace hdxbar
