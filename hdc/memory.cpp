@@ -47,23 +47,26 @@ double control_group_limit() {
 
 TaskSize task_size(std::size_t samples, std::size_t features, std::size_t classes,
                    const ModelOptions& options) {
-  const bool projects =
-      options.encoder == EncoderKind::automatic || options.encoder == EncoderKind::cosine;
+  const EncoderKind encoder = options.encoder == EncoderKind::automatic
+                                  ? resolve_encoder(options.encoder, SampleKind::features)
+                                  : options.encoder;
+  const std::size_t levels = encoder_type(encoder).has_levels ? options.levels : 0;
   double vectors_per_class = 1;
   if (options.cascade == CascadeKind::balanced) vectors_per_class = 1.25;
   if (options.cascade == CascadeKind::waterfall) vectors_per_class = 2;
-  return {.encoder = projects ? EncoderKind::cosine : options.encoder,
+  return {.encoder = encoder,
           .dimensions = static_cast<double>(options.dimensions),
           .samples = static_cast<double>(samples),
           .classes = static_cast<double>(classes),
-          .items = static_cast<double>(features + (projects ? 0 : options.levels)),
+          .items = static_cast<double>(features + levels),
           .vectors = vectors_per_class * static_cast<double>(classes)};
 }
 
 TaskSize task_size(const Schema& schema, const Samples& train, const ModelOptions& options) {
   ModelOptions resolved = options;
   resolved.encoder = resolve_encoder(options.encoder, schema.kind);
-  const std::size_t steps = resolved.encoder == EncoderKind::spatio_temporal ? schema.window : 1;
+  const std::size_t steps =
+      encoder_type(resolved.encoder).takes.front() == SampleKind::signal ? schema.window : 1;
   TaskSize task =
       task_size(train.size(), train.features.columns() / steps, schema.classes.size(), resolved);
   if (train.texts.empty()) return task;
@@ -96,10 +99,9 @@ double query_bytes(const TaskSize& task) {
 }
 
 MemoryPart model_memory(const TaskSize& task) {
-  // A binary item has a bit for each dimension, and encoding makes a table of copies.
-  const double item_bytes = task.encoder == EncoderKind::cosine ? 2 : 0.5;
-  return {task.dimensions * (task.items * item_bytes + task.vectors * sizeof(float)), "the model",
-          "lower hdc.dimensions"};
+  return {task.dimensions *
+              (task.items * encoder_type(task.encoder).item_bytes + task.vectors * sizeof(float)),
+          "the model", "lower hdc.dimensions"};
 }
 
 std::vector<MemoryPart> training_memory(const TaskSize& task, const ModelOptions& options) {

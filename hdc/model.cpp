@@ -9,7 +9,6 @@
 #include "hdc/error.hpp"
 #include "hdc/memory.hpp"
 #include "hdc/origins.hpp"
-#include "hdc/training/bandwidth.hpp"
 #include "hdc/training/cells.hpp"
 
 namespace hdxbar {
@@ -24,9 +23,6 @@ void check_options(const ModelOptions& options) {
           fmt::format("hdc.levels must be from 2 to {}", max_levels));
   require(options.epochs >= 1 && options.piece_length >= 1,
           "hdc.epochs and hdc.piece_length must be at least 1");
-  require(options.encoder != EncoderKind::ngram || options.binding == Binding::exact ||
-              options.ngram > 1,
-          "hdc.binding is two-minterm, which sets every bit unless hdc.ngram is 2 or more");
   require(options.weight_levels != 1, "a weight needs at least 2 levels");
 }
 
@@ -51,22 +47,6 @@ void check_task(const Schema& schema, const Samples& train, const ModelOptions& 
   std::vector<MemoryPart> parts = training_memory(task_size(schema, train, options), options);
   parts.push_back({bytes_of(train), "the data", "use a part of it"});
   require_memory(parts);
-}
-
-void fit_encoder(Model& model, const Samples& train, const ModelOptions& options,
-                 const RandomStream& random, const Progress& progress) {
-  if (options.encoder != EncoderKind::cosine) {
-    model.encoder = fit_binary_encoder(model.schema, train, options, random);
-    return;
-  }
-  const auto [scaling, bandwidth] =
-      choose_scale(model.schema, train, options, random.fork("choice"), progress);
-  CosineEncoder encoder = draw_cosine_encoder(train.features.columns(), options.dimensions, random);
-  fit_scale(encoder, train, scaling);
-  set_bandwidth(encoder, bandwidth);
-  model.encoder = std::move(encoder);
-  model.record.scaling = scaling;
-  model.record.bandwidth = bandwidth;
 }
 
 void fit_cascade(Model& model, const Examples& examples, const ModelOptions& options,
@@ -113,7 +93,9 @@ Model train_model(const Schema& schema, const Samples& train, const ModelOptions
                          .trainer = options.trainer,
                          .tuned = options.tune &&
                                   (options.weight_levels != 0 || options.weight_noise > 0)}};
-  fit_encoder(model, train, resolved, random.fork("encoder"), progress);
+  model.encoder =
+      encoder_type(resolved.encoder)
+          .fit({schema, train, resolved, random.fork("encoder"), progress, model.record});
 
   // Features are learnt from as they are, without a copy.
   const Samples pieces = train.texts.empty() ? Samples() : training_samples(train, options);

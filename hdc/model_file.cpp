@@ -30,8 +30,8 @@ std::vector<Member> members_of(const Model& model) {
   std::vector<double> origins = feature_origins(model.schema);
   const int format_version = origins.empty() ? 1 : 2;
   if (!origins.empty()) {
-    // The spatio-temporal encoder keeps its figures for one time step.
-    if (kind_of(model.encoder) == EncoderKind::spatio_temporal) {
+    // An encoder of signals keeps its figures for one time step.
+    if (model.encoder.shape().input == SampleKind::signal) {
       origins.resize(origins.size() / model.schema.window);
     }
     arrays["origin"] = {{origins.size()}, origins};
@@ -79,7 +79,8 @@ boost::json::value parse_manifest(std::string_view text) {
 
 void check_schema(const Model& model) {
   const Schema& schema = model.schema;
-  const EncoderKind kind = resolve_encoder(kind_of(model.encoder), schema.kind);
+  const EncoderShape shape = model.encoder.shape();
+  resolve_encoder(shape.kind, schema.kind);
   require(std::set(schema.classes.begin(), schema.classes.end()).size() == schema.classes.size(),
           "two classes have the same name");
   for (const Branch& branch : model.cascade.branches) {
@@ -87,15 +88,14 @@ void check_schema(const Model& model) {
             "a branch leads to a class that has no name");
   }
   require(schema.window >= 1 && schema.stride >= 1, "a window or a stride is 0");
-  if (kind == EncoderKind::ngram) return;
+  if (shape.input == SampleKind::text) return;
   std::size_t channels = 0;
   for (const Column& column : schema.columns) {
     require(std::isfinite(column.fill), "a column's fill is not a finite number");
     channels += std::max<std::size_t>(column.categories.size(), 1);
   }
   check_width(model.encoder, channels * schema.window);
-  require(kind != EncoderKind::spatio_temporal ||
-              channels == std::get<BinaryEncoder>(model.encoder).low.size(),
+  require(shape.input != SampleKind::signal || channels == shape.width,
           "the schema and the encoder differ in their channels");
 }
 

@@ -5,6 +5,7 @@
 
 #include "hdc/algebra/packed.hpp"
 #include "hdc/encoders/text.hpp"
+#include "hdc/error.hpp"
 #include "hdc/kernels/bits.hpp"
 #include "hdc/outliers.hpp"
 #include "hdc/parallel.hpp"
@@ -184,6 +185,31 @@ BitMatrix encode(const BinaryEncoder& encoder, const TermTable& table, const Sam
     }
   });
   return queries;
+}
+
+BinaryEncoder fit_binary(const EncoderTask& task) {
+  const ModelOptions& options = task.options;
+  require(options.encoder != EncoderKind::ngram || options.binding == Binding::exact ||
+              options.ngram > 1,
+          "hdc.binding is two-minterm, which sets every bit unless hdc.ngram is 2 or more");
+  return fit_binary_encoder(task.schema, task.train, options, task.random);
+}
+
+EncoderShape encoder_shape(const BinaryEncoder& encoder) {
+  EncoderShape shape{.kind = encoder.kind,
+                     .dimensions = encoder.items.dimensions(),
+                     .items = encoder.items.rows(),
+                     .width = encoder.low.size()};
+  if (encoder.kind == EncoderKind::ngram) shape.input = SampleKind::text;
+  if (encoder.kind == EncoderKind::spatio_temporal) {
+    shape.input = SampleKind::signal;
+    shape.least_steps = encoder.ngram;
+  }
+  return shape;
+}
+
+BitMatrix encode_samples(const BinaryEncoder& encoder, const Samples& samples) {
+  return encode(encoder, make_term_table(encoder), samples);
 }
 
 }  // namespace hdxbar

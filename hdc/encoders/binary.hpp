@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "hdc/encoders/interface.hpp"
 #include "hdc/matrix.hpp"
 #include "hdc/options.hpp"
 #include "hdc/random.hpp"
@@ -83,5 +84,13 @@ void join_bundles(const BinaryEncoder& encoder, const BitMatrix& bundles, std::s
 
 /// All four steps, for every sample.
 BitMatrix encode(const BinaryEncoder& encoder, const TermTable& table, const Samples& samples);
+
+// The interface of every encoder.
+BinaryEncoder fit_binary(const EncoderTask& task);
+BinaryEncoder read_binary(ArrayReader& reader, EncoderKind kind, std::size_t dimensions);
+EncoderShape encoder_shape(const BinaryEncoder& encoder);
+BitMatrix encode_samples(const BinaryEncoder& encoder, const Samples& samples);
+void add_arrays(const BinaryEncoder& encoder, NamedArrays& arrays);
+void add_images(const BinaryEncoder& encoder, const Samples& golden, ImageSet& images);
 
 }  // namespace hdxbar

@@ -6,6 +6,8 @@
 
 #include "hdc/kernels/bits.hpp"
 #include "hdc/parallel.hpp"
+#include "hdc/record.hpp"
+#include "hdc/training/bandwidth.hpp"
 
 namespace hdxbar {
 namespace {
@@ -149,6 +151,29 @@ BitMatrix encode(const CosineEncoder& encoder, const Matrix<float>& features) {
   parallel_blocks(features.rows(), 64,
                   [&](Range block) { encode_block(encoder, features, block, queries); });
   return queries;
+}
+
+CosineEncoder fit_cosine(const EncoderTask& task) {
+  const auto& [schema, train, options, random, progress, record] = task;
+  const auto [scaling, bandwidth] =
+      choose_scale(schema, train, options, random.fork("choice"), progress);
+  CosineEncoder encoder = draw_cosine_encoder(train.features.columns(), options.dimensions, random);
+  fit_scale(encoder, train, scaling);
+  set_bandwidth(encoder, bandwidth);
+  record.scaling = scaling;
+  record.bandwidth = bandwidth;
+  return encoder;
+}
+
+EncoderShape encoder_shape(const CosineEncoder& encoder) {
+  return {.kind = EncoderKind::cosine,
+          .dimensions = encoder.base.columns(),
+          .items = encoder.base.rows(),
+          .width = encoder.base.rows()};
+}
+
+BitMatrix encode_samples(const CosineEncoder& encoder, const Samples& samples) {
+  return encode(encoder, samples.features);
 }
 
 }  // namespace hdxbar

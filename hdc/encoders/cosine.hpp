@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "hdc/encoders/interface.hpp"
 #include "hdc/kernels/product.hpp"
 #include "hdc/matrix.hpp"
 #include "hdc/options.hpp"
@@ -53,5 +54,13 @@ void activate(const CosineEncoder& encoder, std::span<const float> sums, float f
               std::span<const float> phase, std::span<Word> bits);
 
 BitMatrix encode(const CosineEncoder& encoder, const Matrix<float>& features);
+
+// The interface of every encoder.
+CosineEncoder fit_cosine(const EncoderTask& task);
+CosineEncoder read_cosine(ArrayReader& reader, EncoderKind kind, std::size_t dimensions);
+EncoderShape encoder_shape(const CosineEncoder& encoder);
+BitMatrix encode_samples(const CosineEncoder& encoder, const Samples& samples);
+void add_arrays(const CosineEncoder& encoder, NamedArrays& arrays);
+void add_images(const CosineEncoder& encoder, const Samples& golden, ImageSet& images);
 
 }  // namespace hdxbar

@@ -1,6 +1,7 @@
 #include "hdc/encoders/encoder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,32 +9,74 @@
 #include "hdc/error.hpp"
 
 namespace hdxbar {
+namespace {
 
-void check_width(const Encoder& encoder, std::size_t found) {
-  const auto* binary = std::get_if<BinaryEncoder>(&encoder);
-  const std::size_t width =
-      binary == nullptr ? std::get<CosineEncoder>(encoder).base.rows() : binary->low.size();
-  if (kind_of(encoder) == EncoderKind::spatio_temporal) {
-    if (found % width != 0 || found / width < binary->ngram) {
-      throw InputError(fmt::format(
-          "the samples have {} numbers each, but the model takes {} or more steps of {} channels",
-          found, binary->ngram, width));
-    }
-  } else if (found != width) {
-    throw InputError(
-        fmt::format("the samples have {} features, but the model takes {}", found, width));
+/// `automatic` means the first of these that takes the samples.
+const std::vector<EncoderType>& encoder_types() {
+  using enum EncoderKind;
+  using enum SampleKind;
+  // A binary item has a bit for each dimension, and encoding makes a table of copies.
+  static const std::vector<EncoderType> types{
+      {ngram, {text}, 0.5, false, fit_binary, read_binary},
+      {spatio_temporal, {signal}, 0.5, true, fit_binary, read_binary},
+      {cosine, {features, signal}, 2, false, fit_cosine, read_cosine},
+      {id_level, {features, signal}, 0.5, true, fit_binary, read_binary},
+  };
+  return types;
+}
+
+}  // namespace
+
+const EncoderType& encoder_type(EncoderKind kind) {
+  const auto found = std::ranges::find(encoder_types(), kind, &EncoderType::kind);
+  require(found != encoder_types().end(),
+          fmt::format("an encoder must be named, and '{}' is none", name_of(kind, encoder_names)));
+  return *found;
+}
+
+EncoderKind resolve_encoder(EncoderKind wanted, SampleKind samples) {
+  std::vector<std::string_view> fitting;
+  for (const EncoderType& type : encoder_types()) {
+    if (std::ranges::count(type.takes, samples) == 0) continue;
+    if (wanted == type.kind || wanted == EncoderKind::automatic) return type.kind;
+    fitting.push_back(name_of(type.kind, encoder_names));
   }
+  constexpr std::array sample_names{"rows of features", "texts", "signals"};
+  throw InputError(fmt::format("hdc.encoder is {}, but the samples are {}; {}{}{} would do",
+                               name_of(wanted, encoder_names), name_of(samples, sample_names),
+                               fmt::join(fitting.begin(), fitting.end() - 1, ", "),
+                               fitting.size() > 1 ? " or " : "", fitting.back()));
+}
+
+BitMatrix encode(const Encoder& encoder, const Samples& samples) {
+  check_samples(encoder, samples);
+  return encoder.held_->encode(samples);
 }
 
 void check_samples(const Encoder& encoder, const Samples& samples) {
   if (samples.size() == 0) return;
-  const EncoderKind kind = kind_of(encoder);
-  require(samples.texts.empty() != (kind == EncoderKind::ngram),
-          fmt::format("the {} encoder cannot take {}", name_of(kind, encoder_names),
-                      samples.texts.empty() ? "numbers" : "text"));
-  if (kind == EncoderKind::ngram) return;
+  const EncoderShape shape = encoder.shape();
+  const bool text = shape.input == SampleKind::text;
+  require(samples.texts.empty() != text,
+          fmt::format("the {} encoder cannot take {}", name_of(shape.kind, encoder_names),
+                      text ? "numbers" : "text"));
+  if (text) return;
   check_width(encoder, samples.features.columns());
   check_finite(samples);
+}
+
+void check_width(const Encoder& encoder, std::size_t found) {
+  const EncoderShape shape = encoder.shape();
+  if (shape.input == SampleKind::signal) {
+    if (found % shape.width != 0 || found / shape.width < shape.least_steps) {
+      throw InputError(fmt::format(
+          "the samples have {} numbers each, but the model takes {} or more steps of {} channels",
+          found, shape.least_steps, shape.width));
+    }
+  } else if (found != shape.width) {
+    throw InputError(
+        fmt::format("the samples have {} features, but the model takes {}", found, shape.width));
+  }
 }
 
 void check_finite(const Samples& samples) {
@@ -44,47 +87,6 @@ void check_finite(const Samples& samples) {
   throw InputError(fmt::format("feature {} of sample {} is {}; it must be a finite number",
                                place % samples.features.columns() + 1,
                                place / samples.features.columns() + 1, *bad));
-}
-
-BitMatrix encode(const Encoder& encoder, const Samples& samples) {
-  check_samples(encoder, samples);
-  if (const auto* cosine = std::get_if<CosineEncoder>(&encoder)) {
-    return encode(*cosine, samples.features);
-  }
-  const auto& binary = std::get<BinaryEncoder>(encoder);
-  return encode(binary, make_term_table(binary), samples);
-}
-
-std::size_t dimensions_of(const Encoder& encoder) {
-  const auto* binary = std::get_if<BinaryEncoder>(&encoder);
-  return binary == nullptr ? std::get<CosineEncoder>(encoder).base.columns()
-                           : binary->items.dimensions();
-}
-
-EncoderKind kind_of(const Encoder& encoder) {
-  const auto* binary = std::get_if<BinaryEncoder>(&encoder);
-  return binary == nullptr ? EncoderKind::cosine : binary->kind;
-}
-
-EncoderKind resolve_encoder(EncoderKind wanted, SampleKind samples) {
-  const bool text = samples == SampleKind::text;
-  const bool signal = samples == SampleKind::signal;
-  if (wanted == EncoderKind::automatic) {
-    if (text) return EncoderKind::ngram;
-    return signal ? EncoderKind::spatio_temporal : EncoderKind::cosine;
-  }
-  const auto refuse = [&](std::string_view found, std::string_view fitting) {
-    return InputError(fmt::format("hdc.encoder is {}, but the samples are {}; {} would do",
-                                  name_of(wanted, encoder_names), found, fitting));
-  };
-  if (text && wanted != EncoderKind::ngram) throw refuse("texts", "ngram");
-  if (signal && wanted == EncoderKind::ngram) {
-    throw refuse("signals", "spatio-temporal, cosine or id-level");
-  }
-  if (!text && !signal && wanted != EncoderKind::cosine && wanted != EncoderKind::id_level) {
-    throw refuse("rows of features", "cosine or id-level");
-  }
-  return wanted;
 }
 
 }  // namespace hdxbar

@@ -126,4 +126,9 @@ void ArrayReader::finish() const {
   }
 }
 
+void check_ranges(std::span<const float> low, std::span<const float> high) {
+  require(std::ranges::equal(low, high, std::less_equal()),
+          "array 'low' must nowhere exceed 'high'");
+}
+
 }  // namespace hdxbar

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,5 +53,8 @@ class ArrayReader {
   const NamedArrays& arrays_;
   std::set<std::string, std::less<>> taken_;
 };
+
+/// For the arrays `low` and `high`.
+void check_ranges(std::span<const float> low, std::span<const float> high);
 
 }  // namespace hdxbar

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "hdc/encoders/text.hpp"
 #include "hdc/error.hpp"
 #include "hdc/exchange/array_reader.hpp"
 #include "hdc/exchange/arrays.hpp"
@@ -15,83 +14,6 @@ namespace {
 
 constexpr std::size_t any = ArrayReader::any;
 constexpr std::int64_t most_indices = 1 << 24;
-
-/// Whole numbers that fit are kept. Any others fill the 16 bits, and the gain makes up for it.
-void read_base(ArrayReader& reader, std::size_t dimensions, CosineEncoder& encoder) {
-  constexpr float peak_code = 32767;
-  const Matrix<float> base = reader.matrix("base", dimensions);
-  float peak = 0;
-  bool whole = true;
-  for (const float value : base.values()) {
-    peak = std::max(peak, std::abs(value));
-    whole = whole && peak <= peak_code && value == static_cast<float>(static_cast<int>(value));
-  }
-  const float scale = whole ? 1 : peak_code / std::max(peak, 1e-30F);
-  encoder.gain = reader.floats("gain", 1, 1)[0] / scale;
-  require(std::isfinite(encoder.gain), "arrays 'base' and 'gain' are too large to multiply");
-  encoder.base = {base.rows(), dimensions};
-  for (std::size_t panel = 0; panel < encoder.base.panels(); ++panel) {
-    const Range columns = block_of(panel, panel_columns, dimensions);
-    Matrix<float> values(base.rows(), panel_columns);
-    for (std::size_t f = 0; f < base.rows(); ++f) {
-      std::copy_n(&base(f, columns.begin), columns.size(), values.row(f).begin());
-    }
-    encoder.base.write(panel, 0, values.values(), scale);
-  }
-}
-
-void check_ranges(std::span<const float> low, std::span<const float> high) {
-  require(std::ranges::equal(low, high, std::less_equal()),
-          "array 'low' must nowhere exceed 'high'");
-}
-
-CosineEncoder read_cosine(ArrayReader& reader, std::size_t dimensions) {
-  CosineEncoder encoder;
-  read_base(reader, dimensions, encoder);
-  encoder.centre = reader.floats("centre", encoder.base.rows(), 0);
-  encoder.scale = reader.floats("scale", encoder.base.rows(), 1);
-  encoder.phase = reader.floats("phase", dimensions, 0);
-  for (float& phase : encoder.phase) phase -= std::floor(phase);
-  if (reader.has("arc")) encoder.arc = reader.floats("arc", dimensions);
-  if (reader.has("low") || reader.has("high")) {
-    const std::vector<float> low = reader.floats("low", encoder.base.rows(), Fence().low);
-    const std::vector<float> high = reader.floats("high", low.size(), Fence().high);
-    check_ranges(low, high);
-    for (std::size_t f = 0; f < low.size(); ++f) encoder.fences.push_back({low[f], high[f]});
-  }
-  return encoder;
-}
-
-void read_alphabet(ArrayReader& reader, BinaryEncoder& encoder) {
-  const auto letters = reader.integers("alphabet", encoder.items.rows(), U' ', 0x10FFFF);
-  require(letters.size() <= max_alphabet && letters[0] == U' ' &&
-              std::ranges::adjacent_find(letters, std::greater_equal()) == letters.end(),
-          fmt::format("array 'alphabet' must ascend from the space, 32, through at most {} symbols",
-                      max_alphabet));
-  encoder.alphabet.assign(letters.begin(), letters.end());
-  if (reader.has("binding")) {
-    encoder.binding = value_named<Binding>(reader.texts("binding", 1)[0], binding_names);
-  }
-}
-
-BinaryEncoder read_binary(ArrayReader& reader, EncoderKind kind, std::size_t dimensions) {
-  BinaryEncoder encoder{.kind = kind, .items = reader.bits("items", dimensions, false)};
-  const BitMatrix ties = reader.bits("tie_breaker", dimensions, true);
-  encoder.tie_breaker.assign(ties.row(0).begin(), ties.row(0).end());
-  if (kind != EncoderKind::id_level) encoder.ngram = reader.integers("ngram", 1, 1, max_ngram)[0];
-  if (kind == EncoderKind::ngram) {
-    read_alphabet(reader, encoder);
-    return encoder;
-  }
-  encoder.low = reader.floats("low", any);
-  encoder.high = reader.floats("high", encoder.low.size());
-  check_ranges(encoder.low, encoder.high);
-  require(encoder.items.rows() >= encoder.low.size() + 2,
-          fmt::format("array 'items' has {} rows, but needs one for each of {} channels and 2 or "
-                      "more levels",
-                      encoder.items.rows(), encoder.low.size()));
-  return encoder;
-}
 
 void check_levels(const Cascade& cascade) {
   require(cascade.levels != 1 && (!cascade.unipolar || cascade.levels == 2),
@@ -161,19 +83,17 @@ Cascade read_cascade(ArrayReader& reader) {
 
 Schema plain_schema(ArrayReader& reader, const Encoder& encoder, const Cascade& cascade) {
   Schema schema;
-  const auto* binary = std::get_if<BinaryEncoder>(&encoder);
-  schema.columns.resize(binary == nullptr ? std::get<CosineEncoder>(encoder).base.rows()
-                                          : binary->low.size());
+  const EncoderShape shape = encoder.shape();
+  schema.kind = shape.input;
+  schema.columns.resize(shape.width);
   schema.label_column = schema.columns.size();
   if (reader.has("origin")) {
     const std::vector<double> origins = reader.doubles("origin", schema.columns.size());
     require(origins.size() == schema.columns.size(), "array 'origin' does not apply to texts");
     for (std::size_t i = 0; i < origins.size(); ++i) schema.columns[i].origin = origins[i];
   }
-  if (kind_of(encoder) == EncoderKind::ngram) schema.kind = SampleKind::text;
-  if (kind_of(encoder) == EncoderKind::spatio_temporal) {
-    schema.kind = SampleKind::signal;
-    schema.window = reader.integer("window", 1, most_indices, binary->ngram);
+  if (shape.input == SampleKind::signal) {
+    schema.window = reader.integer("window", 1, most_indices, shape.least_steps);
     schema.stride = reader.integer("stride", 1, most_indices, 1);
   }
   for (const Branch& branch : cascade.branches) {
@@ -193,11 +113,7 @@ Model from_arrays(const NamedArrays& arrays) {
   const std::size_t dimensions = model.cascade.weights.columns();
   const auto kind = value_named<EncoderKind>(reader.texts("encoder", 1)[0], encoder_names);
   require(kind != EncoderKind::automatic, "array 'encoder' must name an encoder, not 'auto'");
-  if (kind == EncoderKind::cosine) {
-    model.encoder = read_cosine(reader, dimensions);
-  } else {
-    model.encoder = read_binary(reader, kind, dimensions);
-  }
+  model.encoder = encoder_type(kind).read(reader, kind, dimensions);
   model.schema = plain_schema(reader, model.encoder, model.cascade);
   reader.finish();
   return model;

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -36,6 +37,16 @@ struct Array {
 
   bool operator==(const Array&) const = default;
 };
+
+template <class T>
+Array vector_array(std::vector<T> values) {
+  return {{values.size()}, std::move(values)};
+}
+
+template <class T>
+Array scalar_array(T value) {
+  return {{}, std::vector<T>{std::move(value)}};
+}
 
 using NamedArrays = std::map<std::string, Array, std::less<>>;
 

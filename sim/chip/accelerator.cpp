@@ -28,10 +28,10 @@ Timing level_for(const ChipPlan& plan) {
 }
 
 std::size_t window_bytes(const Model& model) {
-  if (const auto* cosine = std::get_if<CosineEncoder>(&model.encoder))
+  if (const auto* cosine = model.encoder.as<CosineEncoder>())
     return cosine->base.rows() * sizeof(float);
   if (model.schema.kind == SampleKind::text) return most_text_bytes;
-  return std::get<BinaryEncoder>(model.encoder).low.size() * steps_of(model) * sizeof(float);
+  return model.encoder.as<BinaryEncoder>()->low.size() * steps_of(model) * sizeof(float);
 }
 
 }  // namespace

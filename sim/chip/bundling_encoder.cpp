@@ -9,7 +9,7 @@ namespace hdxbar {
 BundlingEncoder::BundlingEncoder(const sc_core::sc_module_name& name, Fabric& shared,
                                  const SymbolBuffer& input, SensedItemMemory& memory)
     : Block(name, shared, Component::encoder),
-      encoder_(std::get<BinaryEncoder>(plan().model->encoder)),
+      encoder_(*plan().model->encoder.as<BinaryEncoder>()),
       input_(input),
       memory_(memory),
       steps_(steps_of(*plan().model)),

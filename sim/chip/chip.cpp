@@ -29,7 +29,7 @@ Register Chip::build_encoding() {
     first_ = last_ = &input;
     return input.output();
   }
-  if (std::holds_alternative<CosineEncoder>(fabric_.plan.model->encoder)) {
+  if (fabric_.plan.model->encoder.as<CosineEncoder>() != nullptr) {
     auto& input = add<FeatureBuffer>("input_buffer");
     auto& memory = add<AnalogItemMemory>("item_memory", input);
     auto& encoder = add<PhaseEncoder>("encoder", input, memory);

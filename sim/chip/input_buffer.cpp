@@ -24,7 +24,7 @@ void InputBuffer::work(QueryBatch& batch) {
 
 FeatureBuffer::FeatureBuffer(const sc_core::sc_module_name& name, Fabric& shared)
     : InputBuffer(name, shared),
-      encoder_(std::get<CosineEncoder>(plan().model->encoder)),
+      encoder_(*plan().model->encoder.as<CosineEncoder>()),
       scale_(declare("scale", 1, scale_bits)),
       features_(declare("features", encoder_.base.rows(), options().input_bits)) {}
 
@@ -68,7 +68,7 @@ float FeatureBuffer::read_scale(Query& query, Cycle now, Cycle last_read) const 
 
 SymbolBuffer::SymbolBuffer(const sc_core::sc_module_name& name, Fabric& shared)
     : InputBuffer(name, shared),
-      encoder_(std::get<BinaryEncoder>(plan().model->encoder)),
+      encoder_(*plan().model->encoder.as<BinaryEncoder>()),
       text_(encoder_.kind == EncoderKind::ngram),
       first_row_(encoder_.low.size()),
       symbols_(declare("symbols", text_ ? encoder_.ngram : first_row_ * steps_of(*plan().model),

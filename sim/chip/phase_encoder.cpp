@@ -17,7 +17,7 @@ std::size_t width_of(const std::vector<float>& phases) {
 PhaseEncoder::PhaseEncoder(const sc_core::sc_module_name& name, Fabric& shared,
                            const FeatureBuffer& input, const AnalogItemMemory& memory)
     : Block(name, shared, Component::encoder),
-      encoder_(std::get<CosineEncoder>(plan().model->encoder)),
+      encoder_(*plan().model->encoder.as<CosineEncoder>()),
       input_(input),
       memory_(memory),
       lanes_(std::min(options().lanes, plan().dimensions())),

@@ -34,11 +34,11 @@ Samples calibration_samples(const Samples& train, const ModelOptions& options) {
 ChipPlan plan_chip(const Model& model, const Samples& samples, const HardwareOptions& options) {
   ChipPlan plan{.model = &model, .options = options};
   if (options.encoder == Placement::crossbar) {
-    if (const auto* cosine = std::get_if<CosineEncoder>(&model.encoder)) {
+    if (const auto* cosine = model.encoder.as<CosineEncoder>()) {
       plan.item_arrays.push_back(
           map_projection(*cosine, samples.features, options.input_bits, options.array));
     } else {
-      const auto& binary = std::get<BinaryEncoder>(model.encoder);
+      const auto& binary = *model.encoder.as<BinaryEncoder>();
       plan.item_arrays.push_back(map_bits(binary.items, true, options.array));
       if (binary.binding == Binding::two_minterm) {
         plan.item_arrays.push_back(map_bits(binary.items, false, options.array));

@@ -17,7 +17,7 @@ SensedItemMemory::SensedItemMemory(const sc_core::sc_module_name& name, Fabric& 
   use().overlaps = true;
   outputs = declare_vector("outputs", arrays_.size());
   outputs.probe->driven = false;
-  table_ = make_term_table(std::get<BinaryEncoder>(plan().model->encoder), arrays_.front().bits(),
+  table_ = make_term_table(*plan().model->encoder.as<BinaryEncoder>(), arrays_.front().bits(),
                            arrays_.back().bits());
 }
 

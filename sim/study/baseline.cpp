@@ -129,7 +129,7 @@ Baseline cmos_baseline(const ChipPlan& plan, const ChipRecord& record, std::size
         record.events(buffer, Item::register_bit);
   }
   if (!plan.item_arrays.empty()) {
-    if (std::holds_alternative<CosineEncoder>(plan.model->encoder)) {
+    if (plan.model->encoder.as<CosineEncoder>() != nullptr) {
       add_cosine_encoder(chip, plan, lanes);
     } else {
       add_binary_encoder(chip, plan, record);

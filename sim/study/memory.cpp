@@ -26,10 +26,7 @@ TaskSize with_model(TaskSize task, const Model& model) {
   task.encoder = kind_of(model.encoder);
   task.dimensions = static_cast<double>(dimensions_of(model.encoder));
   task.vectors = static_cast<double>(model.cascade.branches.size());
-  const auto* binary = std::get_if<BinaryEncoder>(&model.encoder);
-  task.items =
-      static_cast<double>(binary != nullptr ? binary->items.rows()
-                                            : std::get<CosineEncoder>(model.encoder).base.rows());
+  task.items = static_cast<double>(model.encoder.shape().items);
   return task;
 }
 

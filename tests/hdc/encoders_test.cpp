@@ -237,6 +237,49 @@ TEST(SpatioTemporalEncoder, BindsRotatedRecordsAndBundlesTheNgramsOfALongerWindo
   }
 }
 
+/// An encoder that the engine has never heard of: a bit for the sign of each feature.
+struct SignEncoder {
+  std::size_t width = 0;
+
+  bool operator==(const SignEncoder&) const = default;
+};
+
+EncoderShape encoder_shape(const SignEncoder& encoder) {
+  return {.dimensions = encoder.width, .width = encoder.width};
+}
+
+BitMatrix encode_samples(const SignEncoder& encoder, const Samples& samples) {
+  BitMatrix queries(samples.size(), encoder.width);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    for (std::size_t f = 0; f < encoder.width; ++f) {
+      set_bit(queries.row(i), f, samples.features(i, f) > 0);
+    }
+  }
+  return queries;
+}
+
+void add_arrays(const SignEncoder& /*encoder*/, NamedArrays& /*arrays*/) {}
+void add_images(const SignEncoder& /*encoder*/, const Samples& /*golden*/, ImageSet& /*images*/) {}
+
+TEST(Encoder, AnyStructWithTheInterfaceIsOneAndComparesByValue) {
+  const Encoder encoder = SignEncoder{3};
+  EXPECT_TRUE(encode(encoder, {.features = matrix_of({{1, -2, 3}})}) == bits_of({"101"}));
+  EXPECT_THAT(refusal([&] { encode(encoder, {.features = {1, 2}}); }), HasSubstr("takes 3"));
+  EXPECT_EQ(encoder.as<SignEncoder>()->width, 3U);
+  EXPECT_EQ(encoder.as<CosineEncoder>(), nullptr);
+  EXPECT_TRUE(encoder == SignEncoder{3});
+  EXPECT_FALSE(encoder == SignEncoder{4});
+  EXPECT_FALSE(encoder == Encoder());
+}
+
+TEST(Encoder, EveryNamedKindIsInTheTable) {
+  for (std::size_t kind = 1; kind < encoder_names.size(); ++kind) {
+    EXPECT_NO_THROW(encoder_type(static_cast<EncoderKind>(kind))) << encoder_names[kind];
+  }
+  EXPECT_THAT(refusal([] { resolve_encoder(EncoderKind::ngram, SampleKind::signal); }),
+              HasSubstr("signals; spatio-temporal, cosine or id-level would do"));
+}
+
 TEST(Encoder, SamplesOfAnotherShapeAreRefused) {
   const Samples train{.features = matrix_of({{0, 1}, {2, 3}}), .labels = {0, 1}};
   const Encoder encoder = fitted_cosine(train, 10, Scaling::shared);

@@ -160,7 +160,7 @@ class BinaryUpsets : public testing::TestWithParam<const char*> {
 };
 
 TEST_P(BinaryUpsets, FlippedCellsGiveWhatSoftwareGivesWithThoseBitsFlipped) {
-  const auto& encoder = std::get<BinaryEncoder>(bench.subject.model.encoder);
+  const auto& encoder = *bench.subject.model.encoder.as<BinaryEncoder>();
   BitMatrix items = encoder.items;
   BitMatrix complements(items.rows(), 200);
   std::vector<Strike> strikes;

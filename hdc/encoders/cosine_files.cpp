@@ -1,0 +1,86 @@
+// The cosine encoder as the arrays of a model file, and as memory images.
+#include <algorithm>
+#include <cmath>
+
+#include "hdc/encoders/cosine.hpp"
+#include "hdc/error.hpp"
+#include "hdc/exchange/array_reader.hpp"
+#include "hdc/exchange/images.hpp"
+
+namespace hdxbar {
+namespace {
+
+/// Whole numbers that fit are kept. Any others fill the 16 bits, and the gain makes up for it.
+void read_base(ArrayReader& reader, std::size_t dimensions, CosineEncoder& encoder) {
+  constexpr float peak_code = 32767;
+  const Matrix<float> base = reader.matrix("base", dimensions);
+  float peak = 0;
+  bool whole = true;
+  for (const float value : base.values()) {
+    peak = std::max(peak, std::abs(value));
+    whole = whole && peak <= peak_code && value == static_cast<float>(static_cast<int>(value));
+  }
+  const float scale = whole ? 1 : peak_code / std::max(peak, 1e-30F);
+  encoder.gain = reader.floats("gain", 1, 1)[0] / scale;
+  require(std::isfinite(encoder.gain), "arrays 'base' and 'gain' are too large to multiply");
+  encoder.base = {base.rows(), dimensions};
+  for (std::size_t panel = 0; panel < encoder.base.panels(); ++panel) {
+    const Range columns = block_of(panel, panel_columns, dimensions);
+    Matrix<float> values(base.rows(), panel_columns);
+    for (std::size_t f = 0; f < base.rows(); ++f) {
+      std::copy_n(&base(f, columns.begin), columns.size(), values.row(f).begin());
+    }
+    encoder.base.write(panel, 0, values.values(), scale);
+  }
+}
+
+}  // namespace
+
+CosineEncoder read_cosine(ArrayReader& reader, EncoderKind /*kind*/, std::size_t dimensions) {
+  CosineEncoder encoder;
+  read_base(reader, dimensions, encoder);
+  encoder.centre = reader.floats("centre", encoder.base.rows(), 0);
+  encoder.scale = reader.floats("scale", encoder.base.rows(), 1);
+  encoder.phase = reader.floats("phase", dimensions, 0);
+  for (float& phase : encoder.phase) phase -= std::floor(phase);
+  if (reader.has("arc")) encoder.arc = reader.floats("arc", dimensions);
+  if (reader.has("low") || reader.has("high")) {
+    const std::vector<float> low = reader.floats("low", encoder.base.rows(), Fence().low);
+    const std::vector<float> high = reader.floats("high", low.size(), Fence().high);
+    check_ranges(low, high);
+    for (std::size_t f = 0; f < low.size(); ++f) encoder.fences.push_back({low[f], high[f]});
+  }
+  return encoder;
+}
+
+void add_arrays(const CosineEncoder& encoder, NamedArrays& arrays) {
+  const PanelMatrix& base = encoder.base;
+  std::vector<std::int16_t> codes(base.rows() * base.columns());
+  for (std::size_t f = 0; f < base.rows(); ++f) {
+    for (std::size_t d = 0; d < base.columns(); ++d) codes[f * base.columns() + d] = base(f, d);
+  }
+  arrays["base"] = {{base.rows(), base.columns()}, std::move(codes)};
+  arrays["centre"] = vector_array(encoder.centre);
+  arrays["scale"] = vector_array(encoder.scale);
+  arrays["gain"] = scalar_array(encoder.gain);
+  arrays["phase"] = vector_array(encoder.phase);
+  if (!encoder.arc.empty()) arrays["arc"] = vector_array(encoder.arc);
+  if (encoder.fences.empty()) return;
+  std::vector<float> low(encoder.fences.size());
+  std::vector<float> high(encoder.fences.size());
+  std::ranges::transform(encoder.fences, low.begin(), &Fence::low);
+  std::ranges::transform(encoder.fences, high.begin(), &Fence::high);
+  arrays["low"] = vector_array(std::move(low));
+  arrays["high"] = vector_array(std::move(high));
+}
+
+void add_images(const CosineEncoder& encoder, const Samples& /*golden*/, ImageSet& images) {
+  images.add({"base", "the base hypervector of each feature", encoder.base.rows(),
+              encoder.base.columns(), 16,
+              [&](std::size_t f, std::size_t d) { return encoder.base(f, d); }});
+  images.add(
+      {"phase", "the phase of each dimension, in 1/65536 turns", 1, encoder.phase.size(), 16,
+       [&](std::size_t /*word*/, std::size_t d) { return std::lrint(encoder.phase[d] * 65536); }});
+}
+
+}  // namespace hdxbar
