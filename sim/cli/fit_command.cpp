@@ -10,8 +10,8 @@
 #include "sim/report/text.hpp"
 #include "sim/settings/config_file.hpp"
 #include "sim/settings/hardware_settings.hpp"
+#include "sim/study/device/measurements.hpp"
 #include "sim/study/input_files.hpp"
-#include "sim/study/measurements.hpp"
 
 namespace hdxbar {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "sim/report/json.hpp"
-#include "sim/study/search.hpp"
+#include "sim/study/search/search.hpp"
 
 namespace hdxbar {
 

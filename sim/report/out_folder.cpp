@@ -8,9 +8,9 @@
 
 #include "hdc/error.hpp"
 #include "sim/settings/config_file.hpp"
-#include "sim/study/axes.hpp"
-#include "sim/study/identity.hpp"
 #include "sim/study/input_files.hpp"
+#include "sim/study/sweep/axes.hpp"
+#include "sim/study/sweep/identity.hpp"
 
 namespace hdxbar {
 namespace {

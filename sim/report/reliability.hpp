@@ -5,7 +5,7 @@
 #include <string>
 
 #include "sim/report/json.hpp"
-#include "sim/study/inject.hpp"
+#include "sim/study/reliability/inject.hpp"
 
 namespace hdxbar {
 

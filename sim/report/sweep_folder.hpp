@@ -12,7 +12,7 @@
 
 #include "sim/report/out_folder.hpp"
 #include "sim/report/sweep_table.hpp"
-#include "sim/study/sweep.hpp"
+#include "sim/study/sweep/sweep.hpp"
 
 namespace hdxbar {
 

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "sim/study/axes.hpp"
 #include "sim/study/result.hpp"
+#include "sim/study/sweep/axes.hpp"
 
 namespace hdxbar {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/study/campaign.hpp"
 #include "sim/study/chip_memory.hpp"
+#include "sim/study/reliability/campaign.hpp"
 
 namespace hdxbar {
 namespace {

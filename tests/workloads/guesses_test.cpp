@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "hdc/random.hpp"
-#include "sim/study/identity.hpp"
+#include "sim/study/sweep/identity.hpp"
 #include "tests/support/studies.hpp"
 #include "tests/workloads/user_files.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/study/hardening.hpp"
+#include "sim/study/reliability/hardening.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "sim/study/mission.hpp"
+#include "sim/study/reliability/mission.hpp"
 
 #include <fmt/format.h>
 

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "sim/study/axes.hpp"
 #include "sim/study/input_files.hpp"
 #include "sim/study/result.hpp"
 #include "sim/study/subject.hpp"
+#include "sim/study/sweep/axes.hpp"
 
 namespace hdxbar {
 

@@ -1,10 +1,10 @@
-#include "sim/study/search.hpp"
+#include "sim/study/search/search.hpp"
 
 #include <gmock/gmock.h>
 
 #include "hdc/io/files.hpp"
 #include "sim/report/design_search.hpp"
-#include "sim/study/validation.hpp"
+#include "sim/study/search/validation.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/studies.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/study/search.hpp"
+#include "sim/study/search/search.hpp"
 
 #include <fmt/format.h>
 
@@ -9,11 +9,11 @@
 
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
-#include "sim/study/design_space.hpp"
 #include "sim/study/input_files.hpp"
 #include "sim/study/run.hpp"
+#include "sim/study/search/design_space.hpp"
+#include "sim/study/search/validation.hpp"
 #include "sim/study/stopwatch.hpp"
-#include "sim/study/validation.hpp"
 
 namespace hdxbar {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/study/reliability/risk.hpp"
 #include "sim/study/result.hpp"
-#include "sim/study/risk.hpp"
 
 namespace hdxbar {
 

@@ -1,4 +1,4 @@
-#include "sim/study/design_space.hpp"
+#include "sim/study/search/design_space.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

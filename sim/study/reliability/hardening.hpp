@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "sim/study/inject.hpp"
+#include "sim/study/reliability/inject.hpp"
 
 namespace hdxbar {
 

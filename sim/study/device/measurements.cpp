@@ -1,4 +1,4 @@
-#include "sim/study/measurements.hpp"
+#include "sim/study/device/measurements.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

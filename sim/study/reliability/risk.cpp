@@ -1,4 +1,4 @@
-#include "sim/study/risk.hpp"
+#include "sim/study/reliability/risk.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "sim/study/identity.hpp"
+#include "sim/study/sweep/identity.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
-#include "sim/study/inject.hpp"
+#include "sim/study/reliability/inject.hpp"
 
 #include "hdc/parallel.hpp"
-#include "sim/study/hardening.hpp"
 #include "sim/study/input_files.hpp"
-#include "sim/study/mission.hpp"
+#include "sim/study/reliability/hardening.hpp"
+#include "sim/study/reliability/mission.hpp"
 #include "sim/study/run.hpp"
 #include "sim/study/stopwatch.hpp"
 

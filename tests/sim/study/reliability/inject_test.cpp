@@ -1,4 +1,4 @@
-#include "sim/study/inject.hpp"
+#include "sim/study/reliability/inject.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,7 +8,7 @@
 #include <numbers>
 
 #include "hdc/io/files.hpp"
-#include "sim/study/mission.hpp"
+#include "sim/study/reliability/mission.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/tiny_chip.hpp"
 

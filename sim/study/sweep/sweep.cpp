@@ -1,4 +1,4 @@
-#include "sim/study/sweep.hpp"
+#include "sim/study/sweep/sweep.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,9 +9,9 @@
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
 #include "sim/study/chips.hpp"
-#include "sim/study/identity.hpp"
 #include "sim/study/memory.hpp"
 #include "sim/study/run.hpp"
+#include "sim/study/sweep/identity.hpp"
 
 namespace hdxbar {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/study/axes.hpp"
+#include "sim/study/sweep/axes.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "sim/study/validation.hpp"
+#include "sim/study/search/validation.hpp"
 
 #include <algorithm>
 

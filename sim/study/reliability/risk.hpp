@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/study/campaign.hpp"
+#include "sim/study/reliability/campaign.hpp"
 #include "sim/study/statistics.hpp"
 
 namespace hdxbar {

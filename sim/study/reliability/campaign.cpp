@@ -1,4 +1,4 @@
-#include "sim/study/campaign.hpp"
+#include "sim/study/reliability/campaign.hpp"
 
 #include <fmt/format.h>
 
