@@ -30,12 +30,21 @@ void bind_sweep(py::module_& module) {
         return interruptibly([&](const Progress&) { return Sweep(settings, over); });
       }))
       .def("schedule", &Sweep::schedule)
+      .def("complete",
+           [](Sweep& sweep, const Points& points, const SweepFolder& folder) {
+             return interruptibly([&](const Progress& progress) {
+               return sweep.complete(points, folder, progress);
+             });
+           })
       .def("run", [](Sweep& sweep, const Points& points) {
         return interruptibly([&](const Progress& progress) {
           std::map<std::size_t, std::string> texts;
-          run_points(
-              sweep, points,
-              [&](std::size_t point, const std::string& text) { texts[point] = text; }, progress);
+          sweep.run(
+              points,
+              [&](std::size_t point, const Result& result) {
+                texts[point] = point_text(sweep.digest(point), result);
+              },
+              progress);
           return texts;
         });
       });
@@ -53,19 +62,15 @@ void bind_sweep(py::module_& module) {
 
   py::class_<SweepFolder>(module, "SweepFolder")
       .def(py::init([](Sweep& sweep, const std::filesystem::path& folder) {
-             return interruptibly(
-                 [&](const Progress& progress) { return SweepFolder(sweep, folder, progress); });
-           }),
-           py::keep_alive<1, 2>())
+        return interruptibly([&](const Progress& progress) {
+          check_sweep_folder(folder, sweep.whole(), sweep.inputs());
+          return SweepFolder(folder, sweep.outline(progress));
+        });
+      }))
       .def("missing",
            [](const SweepFolder& folder, const Points& points) { return folder.missing(points); })
       .def("begin", &SweepFolder::begin)
       .def("save", &SweepFolder::save)
-      .def("complete",
-           [](SweepFolder& folder, const Points& points) {
-             return interruptibly(
-                 [&](const Progress& progress) { return folder.complete(points, progress); });
-           })
       .def("finish", [](const SweepFolder& folder) { return folder.finish().value(); });
 }
 

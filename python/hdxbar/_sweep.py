@@ -82,7 +82,7 @@ def sweep(
     with tempfile.TemporaryDirectory() as scratch:
         folder = _core.SweepFolder(plan, scratch if out is None else out)
         if executor is None:
-            folder.complete(plan.schedule())
+            plan.complete(plan.schedule(), folder)
         elif points := folder.missing(plan.schedule()):
             size = -(-len(points) // tasks)
             parts = [points[start : start + size] for start in range(0, len(points), size)]

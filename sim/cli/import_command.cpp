@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "hdc/error.hpp"
-#include "hdc/model_file.hpp"
 #include "sim/cli/command.hpp"
+#include "sim/study/import.hpp"
 
 namespace hdxbar {
 namespace {
@@ -10,13 +10,7 @@ namespace {
 void run_import(const Invocation& call) {
   require(call.operands.size() == 1, "import takes one .npz file, or one folder of .npy files");
   const std::string& file = call.value("model");
-  std::vector<InputFile> inputs;
-  for (const std::filesystem::path& path : imported_files(call.operands[0])) {
-    inputs.push_back({"the arrays", path});
-  }
-  check_output(file, inputs);
-  const Model model = import_arrays(call.operands[0]);
-  save_model(model, file);
+  const Model model = import_study(call.operands[0], file);
   call.out << fmt::format("Saved {}: {} encoder, {} dimensions, {} classes.\n", file,
                           name_of(kind_of(model.encoder), encoder_names),
                           dimensions_of(model.encoder), model.schema.classes.size());

@@ -3,51 +3,10 @@
 #include <algorithm>
 
 #include "sim/cli/command.hpp"
+#include "sim/report/settings_listing.hpp"
 #include "sim/settings/config_file.hpp"
 
 namespace hdxbar {
-namespace {
-
-constexpr const char* page_heading = R"(# Settings
-
-`hdxbar settings --markdown` writes this page from the program's own declarations.
-[concepts.md](concepts.md#configs) says how to give settings. Each price under `technology` also has
-the keys `.node`, `.provenance` and `.source`.
-)";
-
-/// The node, provenance and source of each price would only repeat one description.
-bool annotates_price(std::string_view key) {
-  return key.starts_with("technology.") && key != "technology.node" &&
-         (key.ends_with(".node") || key.ends_with(".provenance") || key.ends_with(".source"));
-}
-
-std::string listing(Settings settings, bool markdown) {
-  const SettingTable table = table_of(settings);
-  std::string text = markdown ? page_heading : "";
-  std::string section;
-  for (const Setting& setting : table.settings()) {
-    if (annotates_price(setting.key)) continue;
-    std::string value = setting.text();
-    const auto node = std::ranges::find(table.settings(), setting.key + ".node", &Setting::key);
-    if (node != table.settings().end() && node->value() != SettingValue(0.0))
-      value += " at " + node->text();
-    if (!markdown) {
-      text += fmt::format("{} = {}\n    {}. Takes {}.\n", setting.key, value, setting.description,
-                          setting.accepts);
-      continue;
-    }
-    if (const std::string own = setting.key.substr(0, setting.key.find('.')); own != section) {
-      section = own;
-      text += fmt::format("\n## {}\n\n| Key | Default | Takes | Meaning |\n|---|---|---|---|\n",
-                          section);
-    }
-    text += fmt::format("| `{}` | {} | {} | {} |\n", setting.key, value, setting.accepts,
-                        setting.description);
-  }
-  return text;
-}
-
-}  // namespace
 
 Command settings_command() {
   return {"settings",
@@ -57,8 +16,9 @@ Command settings_command() {
            {"toml", "", "Print them as a config file"},
            {"markdown", "", "Print them as the tables of docs/settings.md"}},
           [](const Invocation& call) {
-            call.out << (call.has("toml") ? to_toml(call.settings(), false)
-                                          : listing(call.settings(), call.has("markdown")));
+            call.out << (call.has("toml")
+                             ? to_toml(call.settings(), false)
+                             : settings_listing(call.settings(), call.has("markdown")));
           }};
 }
 

@@ -28,8 +28,9 @@ void run_sweep(const Invocation& call) {
   Sweep sweep(call.settings(), call.values("over"));
   const std::vector<std::size_t> points =
       call.has("shard") ? points_of_shard(sweep, call.value("shard")) : sweep.schedule();
-  SweepFolder folder(sweep, out, call.progress);
-  const std::size_t ran = folder.complete(points, call.progress);
+  check_sweep_folder(out, sweep.whole(), sweep.inputs());
+  const SweepFolder folder(out, sweep.outline(call.progress));
+  const std::size_t ran = sweep.complete(points, folder, call.progress);
   const std::string count = fmt::format("Ran {} of {} points", ran, sweep.size());
   if (const std::optional<SweepTable> table = folder.finish()) {
     call.out << screen_text(*table)

@@ -7,40 +7,27 @@
 
 namespace hdxbar {
 
-void run_points(Sweep& sweep, std::vector<std::size_t> points,
-                const std::function<void(std::size_t, const std::string&)>& deliver,
-                const Progress& progress) {
-  sweep.run(
-      std::move(points),
-      [&](std::size_t point, const Result& result) {
-        deliver(point, point_text(sweep.digest(point), result));
-      },
-      progress);
+void check_sweep_folder(const std::filesystem::path& folder, const Settings& settings,
+                        const std::vector<InputFile>& inputs) {
+  const OutFolder checked("sweep", folder, settings, inputs);
+  check_output(folder / "points" / "0.json", inputs);
 }
 
-SweepFolder::SweepFolder(Sweep& sweep, std::filesystem::path folder, const Progress& progress)
-    : sweep_(sweep), folder_(std::move(folder)), digests_(sweep.size()) {
-  out_folder();
-  check_output(folder_ / "points" / "0.json", sweep.inputs());
-  std::size_t done = 0;
-  for (const std::size_t point : sweep.schedule()) {
-    progress("reading", done++, sweep.size());
-    digests_[point] = sweep.digest(point);
-  }
-}
+SweepFolder::SweepFolder(std::filesystem::path folder, SweepOutline sweep)
+    : folder_(std::move(folder)), sweep_(std::move(sweep)) {}
 
 OutFolder SweepFolder::out_folder() const {
-  return {"sweep", folder_, sweep_.whole(), sweep_.inputs()};
+  return {"sweep", folder_, sweep_.settings, sweep_.inputs};
 }
 
 std::filesystem::path SweepFolder::file_of(std::size_t point) const {
-  return resolved_path(folder_) / "points" / (digests_.at(point) + ".json");
+  return resolved_path(folder_) / "points" / (sweep_.digests.at(point) + ".json");
 }
 
 std::optional<SavedPoint> SweepFolder::load(std::size_t point) const {
   std::error_code ignored;
   if (!exists(file_of(point), ignored)) return std::nullopt;
-  return parse_point(read_file(file_of(point)), digests_[point]);
+  return parse_point(read_file(file_of(point)), sweep_.digests[point]);
 }
 
 std::vector<std::size_t> SweepFolder::missing(std::span<const std::size_t> points) const {
@@ -52,33 +39,27 @@ std::vector<std::size_t> SweepFolder::missing(std::span<const std::size_t> point
 
 void SweepFolder::begin() const { out_folder().clear(); }
 
+void SweepFolder::keep(std::size_t point, std::string_view digest, const Result& result) const {
+  save(point, point_text(digest, result));
+}
+
 void SweepFolder::save(std::size_t point, std::string_view text) const {
   require(
-      parse_point(text, digests_.at(point)).has_value(),
+      parse_point(text, sweep_.digests.at(point)).has_value(),
       "a point was run on other data, or by another build of hdxbar, than the sweep began with");
   write_file(file_of(point), text);
 }
 
-std::size_t SweepFolder::complete(std::span<const std::size_t> points, const Progress& progress) {
-  const std::vector<std::size_t> absent = missing(points);
-  if (!absent.empty()) begin();
-  run_points(
-      sweep_, absent, [&](std::size_t point, const std::string& text) { save(point, text); },
-      progress);
-  return absent.size();
-}
-
 std::optional<SweepTable> SweepFolder::finish() const {
   std::vector<SavedPoint> points;
-  for (std::size_t point = 0; point < sweep_.size(); ++point) {
+  for (std::size_t point = 0; point < sweep_.digests.size(); ++point) {
     std::optional<SavedPoint> saved = load(point);
     if (!saved) return std::nullopt;
     points.push_back(std::move(*saved));
   }
-  SweepTable table = tabulate(sweep_.axes(), points);
-  const Settings settings = sweep_.whole();
-  out_folder().write({{"settings.toml", stamped_config(settings)},
-                      {"report.html", page_text(table, settings)},
+  SweepTable table = tabulate(sweep_.axes, points);
+  out_folder().write({{"settings.toml", stamped_config(sweep_.settings)},
+                      {"report.html", page_text(table, sweep_.settings)},
                       {"results.csv", csv_text(table)}});
   return table;
 }

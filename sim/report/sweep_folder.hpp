@@ -16,29 +16,26 @@
 
 namespace hdxbar {
 
-/// Runs the points, and hands over the text of each one's file.
-void run_points(Sweep& sweep, std::vector<std::size_t> points,
-                const std::function<void(std::size_t, const std::string&)>& deliver,
-                const Progress& progress = no_progress);
+/// Throws an InputError if the sweep's files may not go into the folder, as OutFolder does.
+void check_sweep_folder(const std::filesystem::path& folder, const Settings& settings,
+                        const std::vector<InputFile>& inputs);
 
-class SweepFolder {
+class SweepFolder final : public PointStore {
  public:
-  /// Reads the data of every point. The sweep must outlive the folder. Throws an InputError as
-  /// OutFolder does.
-  SweepFolder(Sweep& sweep, std::filesystem::path folder, const Progress& progress = no_progress);
+  /// For a folder that has passed check_sweep_folder().
+  SweepFolder(std::filesystem::path folder, SweepOutline sweep);
 
   /// Those of `points` that have no whole file yet.
-  std::vector<std::size_t> missing(std::span<const std::size_t> points) const;
+  std::vector<std::size_t> missing(std::span<const std::size_t> points) const override;
 
-  /// Removes the table, report and config of an earlier sweep, whose points stay. Call it before
-  /// running any, so that an unfinished sweep cannot seem finished.
-  void begin() const;
+  /// Removes the table, report and config of an earlier sweep, whose points stay, so that an
+  /// unfinished sweep cannot seem finished.
+  void begin() const override;
 
-  /// Throws an InputError if the text came from other settings, data or sources.
+  void keep(std::size_t point, std::string_view digest, const Result& result) const override;
+
+  /// Keeps a point_text(). Throws an InputError if it came from other settings, data or sources.
   void save(std::size_t point, std::string_view text) const;
-
-  /// Runs and saves the missing ones of `points`, and returns their number.
-  std::size_t complete(std::span<const std::size_t> points, const Progress& progress = no_progress);
 
   /// If no point is missing, writes settings.toml, report.html and then results.csv.
   std::optional<SweepTable> finish() const;
@@ -49,9 +46,8 @@ class SweepFolder {
   std::filesystem::path file_of(std::size_t point) const;
   std::optional<SavedPoint> load(std::size_t point) const;
 
-  Sweep& sweep_;
   std::filesystem::path folder_;
-  std::vector<std::string> digests_;
+  SweepOutline sweep_;
 };
 
 }  // namespace hdxbar

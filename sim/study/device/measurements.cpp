@@ -11,7 +11,7 @@
 #include "hdc/error.hpp"
 #include "workloads/table/table.hpp"
 
-namespace hdxbar {
+namespace hdxbar::device {
 namespace {
 
 /// The runs of letters in a column's name: "Target (uS)" and "target_uS" give the same two.
@@ -185,4 +185,4 @@ std::vector<Measurement> read_measurements(const std::filesystem::path& path,
   return measurements;
 }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::device

@@ -8,7 +8,7 @@
 #include "models/device/fit.hpp"
 #include "sim/settings/settings.hpp"
 
-namespace hdxbar {
+namespace hdxbar::device {
 
 /// Reads the columns target, time, conductance and, if there is one, device. They are found by
 /// name, or else taken in that order. A unit comes from the cell, from the column's name, or for
@@ -18,4 +18,4 @@ std::vector<Measurement> read_measurements(const std::filesystem::path& path,
                                            const std::string& unit, const Settings& settings,
                                            std::vector<std::string>& notes);
 
-}  // namespace hdxbar
+}  // namespace hdxbar::device

@@ -133,6 +133,16 @@ std::string Sweep::digest(std::size_t point) {
   return digest;
 }
 
+SweepOutline Sweep::outline(const Progress& progress) {
+  SweepOutline outline{whole(), axes_, input_files_, std::vector<std::string>(size())};
+  std::size_t done = 0;
+  for (const std::size_t point : schedule()) {
+    progress("reading", done++, size());
+    outline.digests[point] = digest(point);
+  }
+  return outline;
+}
+
 bool Sweep::passes_rehearsal(std::size_t point) {
   try {
     at_point(point, [&](const Settings& settings) {
@@ -177,6 +187,17 @@ void Sweep::run(std::vector<std::size_t> points,
     });
     deliver(point, std::move(result));
   }
+}
+
+std::size_t Sweep::complete(std::span<const std::size_t> points, const PointStore& store,
+                            const Progress& progress) {
+  const std::vector<std::size_t> absent = store.missing(points);
+  if (!absent.empty()) store.begin();
+  run(
+      absent,
+      [&](std::size_t point, const Result& result) { store.keep(point, digest(point), result); },
+      progress);
+  return absent.size();
 }
 
 }  // namespace hdxbar

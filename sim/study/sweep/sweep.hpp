@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/study/input_files.hpp"
@@ -14,6 +15,26 @@
 #include "sim/study/sweep/axes.hpp"
 
 namespace hdxbar {
+
+/// All that the files of a sweep depend on, besides the results of its points.
+struct SweepOutline {
+  Settings settings;  ///< As Sweep::whole() gives them.
+  std::vector<Axis> axes;
+  std::vector<InputFile> inputs;
+  std::vector<std::string> digests;  ///< Of each point.
+};
+
+/// Keeps finished points, so that a sweep can be killed, resumed and shared out.
+class PointStore {
+ public:
+  virtual ~PointStore() = default;
+
+  /// Those of `points` that are not kept yet.
+  virtual std::vector<std::size_t> missing(std::span<const std::size_t> points) const = 0;
+  /// Is called before any point is run.
+  virtual void begin() const = 0;
+  virtual void keep(std::size_t point, std::string_view digest, const Result& result) const = 0;
+};
 
 class Sweep {
  public:
@@ -35,11 +56,17 @@ class Sweep {
 
   /// The run_digest() of a point. It reads the point's data.
   std::string digest(std::size_t point);
+  /// It reads the data of every point.
+  SweepOutline outline(const Progress& progress = no_progress);
 
   /// Hands over the result of each point as soon as it is finished. Neighbours that share a model
   /// train it once.
   void run(std::vector<std::size_t> points, const std::function<void(std::size_t, Result)>& deliver,
            const Progress& progress = no_progress);
+
+  /// Runs those of `points` that the store lacks, gives it each result, and returns their number.
+  std::size_t complete(std::span<const std::size_t> points, const PointStore& store,
+                       const Progress& progress = no_progress);
 
  private:
   /// Points that share a Subject.

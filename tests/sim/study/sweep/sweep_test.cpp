@@ -108,8 +108,8 @@ TEST(Sweep, StoppedOrShardedItEndsWithTheSameTable) {
   const auto stop = [](std::string_view stage, std::size_t, std::size_t) {
     if (stage.starts_with("point 5")) throw std::runtime_error("stopped");
   };
-  EXPECT_THROW(SweepFolder(sweep, stopped.path()).complete(sweep.schedule(), stop),
-               std::runtime_error);
+  const SweepFolder folder(stopped.path(), sweep.outline());
+  EXPECT_THROW(sweep.complete(sweep.schedule(), folder, stop), std::runtime_error);
   stopped.write("points/" + sweep.digest(sweep.schedule()[0]) + ".json", "{\"digest\": ");
   EXPECT_THAT(sweep_into(stopped.path(), ages_and_sizes, {"--set", "run.threads=1"}).out,
               testing::HasSubstr("Ran 3 of 6 points"));
