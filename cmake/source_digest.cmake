@@ -1,4 +1,4 @@
-# A script that writes OUTPUT, the definition of hdxbar::source_digest(), from the files SOURCES.
+# A script that writes OUTPUT, the definition of hdxbar::sweep::source_digest(), from the files SOURCES.
 
 set(digests "")
 foreach(source IN LISTS SOURCES)
@@ -7,7 +7,7 @@ foreach(source IN LISTS SOURCES)
 endforeach()
 string(SHA256 digest ${digests})
 file(WRITE ${OUTPUT} "#include <string_view>
-namespace hdxbar {
+namespace hdxbar::sweep {
 std::string_view source_digest() { return \"${digest}\"; }
 }
 ")

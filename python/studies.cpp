@@ -56,7 +56,7 @@ void bind_sweep(py::module_& module) {
       .def("axis_values", [](const SweepTable& table) {
         std::vector<std::vector<SettingValue>> values;
         values.reserve(table.axes.size());
-        for (const Axis& axis : table.axes) values.push_back(axis.values);
+        for (const sweep::Axis& axis : table.axes) values.push_back(axis.values);
         return values;
       });
 

@@ -15,10 +15,10 @@ std::vector<std::size_t> points_of_shard(const Sweep& sweep, std::string_view te
   const double index = parse_quantity(text.substr(0, mark), Unit::none).value_or(-1);
   const double count =
       parse_quantity(text.substr(std::min(mark + 1, text.size())), Unit::none).value_or(0);
-  require(count >= 1 && count <= most_points && index >= 0 && index <= count &&
+  require(count >= 1 && count <= sweep::most_points && index >= 0 && index <= count &&
               index == std::floor(index) && count == std::floor(count),
           fmt::format("--shard cannot be '{}'; it takes I/N, such as 3/8, with N up to {}", text,
-                      most_points));
+                      sweep::most_points));
   const auto parts = static_cast<std::size_t>(count);
   return sweep.shard(static_cast<std::size_t>(index) % parts, parts);
 }

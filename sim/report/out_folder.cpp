@@ -31,7 +31,7 @@ bool holds(std::string_view text, std::string_view part) {
 
 std::string stamp_of(std::string_view config) {
   return fmt::format("# Written by hdxbar, which replaces it only while it is unchanged ({}).\n",
-                     text_digest(config).substr(0, 8));
+                     sweep::text_digest(config).substr(0, 8));
 }
 
 /// Whether the file has just the form in which hdxbar prints the settings that it gives.
@@ -88,7 +88,8 @@ std::string substance_of(Settings settings) {
   settings.run.threads = 0;
   settings.run.vcd.clear();
   settings.assigned.clear();
-  if (!settings.study.over.empty()) settings.study.over = axes_text(axes_of(settings, {}));
+  if (!settings.study.over.empty())
+    settings.study.over = sweep::axes_text(sweep::axes_of(settings, {}));
   return to_toml(settings, true);
 }
 

@@ -75,12 +75,12 @@ std::vector<std::string> gather_notes(std::span<const SavedPoint> points) {
   return notes;
 }
 
-std::string label_at(const Axis& axis, std::size_t place) {
+std::string label_at(const sweep::Axis& axis, std::size_t place) {
   const auto* real = std::get_if<double>(&axis.values[place]);
   return real != nullptr ? format_quantity(*real, axis.unit) : exact_text(axis.values[place]);
 }
 
-json::value axis_json(const Axis& axis) {
+json::value axis_json(const sweep::Axis& axis) {
   json::array labels;
   json::array numbers;
   for (std::size_t place = 0; place < axis.values.size(); ++place) {
@@ -88,7 +88,7 @@ json::value axis_json(const Axis& axis) {
     // Values that round alike must still be told apart.
     const bool taken = std::ranges::count(labels, json::value(label)) > 0;
     labels.emplace_back(taken ? axis.texts[place] + ' ' : label);
-    if (const auto number = number_in(axis.values[place])) numbers.emplace_back(*number);
+    if (const auto number = sweep::number_in(axis.values[place])) numbers.emplace_back(*number);
   }
   json::object object{{"key", axis.key}, {"labels", std::move(labels)}};
   if (!numbers.empty()) object["numbers"] = std::move(numbers);
@@ -101,7 +101,7 @@ std::vector<std::string> screen_row(const SweepTable& table, std::size_t point) 
     return parse_quantity(table.rows[point][place], Unit::none).value_or(0);
   };
   std::vector<std::string> cells;
-  for (const std::size_t place : places_of(table.axes, point)) {
+  for (const std::size_t place : sweep::places_of(table.axes, point)) {
     cells.push_back(label_at(table.axes[cells.size()], place));
   }
   cells.insert(cells.end(),
@@ -146,12 +146,12 @@ std::optional<SavedPoint> parse_point(std::string_view text, std::string_view di
   }
 }
 
-SweepTable tabulate(std::span<const Axis> axes, std::span<const SavedPoint> points) {
+SweepTable tabulate(std::span<const sweep::Axis> axes, std::span<const SavedPoint> points) {
   SweepTable table{.axes = {axes.begin(), axes.end()}, .notes = gather_notes(points)};
-  for (const Axis& axis : axes) table.columns.push_back(axis.key);
+  for (const sweep::Axis& axis : axes) table.columns.push_back(axis.key);
   for (std::size_t point = 0; point < points.size(); ++point) {
     std::vector<std::string>& row = table.rows.emplace_back();
-    for (const std::size_t place : places_of(axes, point)) {
+    for (const std::size_t place : sweep::places_of(axes, point)) {
       row.push_back(exact_text(axes[row.size()].values[place]));
     }
     for (const auto& [name, text] : points[point].cells) {
@@ -175,7 +175,7 @@ std::string csv_text(const SweepTable& table) {
 std::string screen_text(const SweepTable& table) {
   constexpr std::size_t most_rows = 60;
   std::vector<std::vector<std::string>> rows(1);
-  for (const Axis& axis : table.axes) rows[0].push_back(axis.key);
+  for (const sweep::Axis& axis : table.axes) rows[0].push_back(axis.key);
   rows[0].insert(rows[0].end(),
                  {"Points lost (95%)", "Software", "Hardware", "Energy", "Latency", "Area"});
   for (std::size_t point = 0; point < std::min(table.rows.size(), most_rows); ++point) {
@@ -189,13 +189,13 @@ std::string screen_text(const SweepTable& table) {
 std::string page_text(const SweepTable& table, const Settings& settings) {
   json::value common = to_json(settings);
   json::array axes;
-  for (const Axis& axis : table.axes) {
+  for (const sweep::Axis& axis : table.axes) {
     axes.push_back(axis_json(axis));
     common.as_object()[axis.key] = "(swept)";
   }
   json::array places;
   for (std::size_t point = 0; point < table.rows.size(); ++point) {
-    places.push_back(json::value_from(places_of(table.axes, point)));
+    places.push_back(json::value_from(sweep::places_of(table.axes, point)));
   }
   json::object content = json_header();
   content.insert({{"axes", std::move(axes)},

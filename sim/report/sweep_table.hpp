@@ -27,13 +27,13 @@ std::optional<SavedPoint> parse_point(std::string_view text, std::string_view di
 
 /// A row for each point: its value on each axis in SI units, and then the fields of its result.
 struct SweepTable {
-  std::vector<Axis> axes;
+  std::vector<sweep::Axis> axes;
   std::vector<std::string> columns;
   std::vector<std::vector<std::string>> rows;
   std::vector<std::string> notes;
 };
 
-SweepTable tabulate(std::span<const Axis> axes, std::span<const SavedPoint> points);
+SweepTable tabulate(std::span<const sweep::Axis> axes, std::span<const SavedPoint> points);
 
 std::string csv_text(const SweepTable& table);
 std::string screen_text(const SweepTable& table);

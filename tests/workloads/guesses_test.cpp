@@ -127,7 +127,7 @@ TEST_F(Guesses, TheSettingOrTheEncoderSettlesWhatIsText) {
 
   const Settings ngram = settings_from({"hdc.encoder=ngram"});
   EXPECT_TRUE(ngram.data.wants_texts);
-  EXPECT_NE(inputs_key(ngram), inputs_key(settings_from({"hdc.encoder=cosine"})));
+  EXPECT_NE(sweep::inputs_key(ngram), sweep::inputs_key(settings_from({"hdc.encoder=cosine"})));
 }
 
 TEST_F(Guesses, AModelFindsItsTextAmongOtherColumnsByName) {

@@ -9,7 +9,7 @@
 #include "hdc/parallel.hpp"
 #include "sim/study/chips.hpp"
 
-namespace hdxbar {
+namespace hdxbar::reliability {
 namespace {
 
 /// Bounds the memory of the requests and their answers.
@@ -89,7 +89,7 @@ Verdict Testbed::judge(const Injection& injection, const Answer& answer) const {
 }
 
 void Testbed::run(std::span<Injection> injections, const Progress& progress) const {
-  const auto scars = [&](const Strike& strike) {
+  const auto outlasts_query = [&](const Strike& strike) {
     return leaves_scar(strike, state()[strike.target]);
   };
   for (std::size_t first = 0; first < injections.size(); first += injections_per_run) {
@@ -101,7 +101,7 @@ void Testbed::run(std::span<Injection> injections, const Progress& progress) con
     };
     for (const Injection& injection : part) {
       struck.requests.push_back({injection.query, {injection.strike}});
-      if (!scars(injection.strike)) continue;
+      if (!outlasts_query(injection.strike)) continue;
       struck.requests.push_back(struck.requests.back());
       struck.requests.back().strikes.front().cycle = long_ago;
     }
@@ -111,7 +111,7 @@ void Testbed::run(std::span<Injection> injections, const Progress& progress) con
       injection.clean = clean_.answers[injection.query].label;
       injection.answer = answer->label;
       injection.verdict = judge(injection, *answer++);
-      if (scars(injection.strike)) injection.later = judge(injection, *answer++);
+      if (outlasts_query(injection.strike)) injection.later = judge(injection, *answer++);
     }
   }
 }
@@ -131,4 +131,4 @@ void Testbed::replay(Injection& injection, const std::string& vcd, bool whole_ve
   injection.verdict = judge(injection, run.answers.back());
 }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::reliability

@@ -29,6 +29,8 @@ struct Injection {
   Verdict later = Verdict::masked;
 };
 
+namespace reliability {
+
 /// The first chip of a design, without random upsets or scrubs, and its clean answers.
 class Testbed {
  public:
@@ -64,4 +66,5 @@ class Testbed {
   std::vector<Cycle> query_ends_;  ///< With the queries laid end to end.
 };
 
+}  // namespace reliability
 }  // namespace hdxbar

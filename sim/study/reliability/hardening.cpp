@@ -8,27 +8,27 @@
 
 #include "sim/study/chips.hpp"
 
-namespace hdxbar {
+namespace hdxbar::reliability {
 namespace {
 
-struct Harm {
+struct MeanRates {
   double failures_hz = 0;
   double answers_hz = 0;
 
-  Harm plus(const FailureRates& rates) const {
+  MeanRates plus(const FailureRates& rates) const {
     return {failures_hz + rates.failures_hz.mean, answers_hz + rates.queries_hz.mean};
   }
-  bool within(const Harm& limit) const {
+  bool within(const MeanRates& limit) const {
     return failures_hz <= limit.failures_hz && answers_hz <= limit.answers_hz;
   }
 };
 
 struct Choice {
   std::vector<std::string> guarded;
-  Harm unguarded;
+  MeanRates unguarded;
 };
 
-Choice choose_targets(const Risk& risk, const Harm& limit) {
+Choice choose_targets(const Risk& risk, const MeanRates& limit) {
   // Those with the least harm in each bit are the first to be left as they are.
   std::vector<const TargetRisk*> order;
   order.reserve(risk.targets.size());
@@ -39,7 +39,7 @@ Choice choose_targets(const Risk& risk, const Harm& limit) {
   });
   Choice choice;
   for (const TargetRisk* target : order) {
-    const Harm with_it = choice.unguarded.plus(target->wrong);
+    const MeanRates with_it = choice.unguarded.plus(target->wrong);
     if (!target->state.is_cmos() || with_it.within(limit)) {
       choice.unguarded = with_it;
     } else {
@@ -117,8 +117,8 @@ HardeningPlan try_plan(const Subject& subject, const Settings& hardened, const R
 
 std::vector<HardeningPlan> plan_hardening(const Subject& subject, const Settings& settings,
                                           const Reliability& study, const Progress& progress) {
-  const Harm present = Harm{}.plus(study.risk.wrong);
-  const Harm limit{present.failures_hz / study.goal, present.answers_hz / study.goal};
+  const MeanRates present = MeanRates{}.plus(study.risk.wrong);
+  const MeanRates limit{present.failures_hz / study.goal, present.answers_hz / study.goal};
   const Choice choice = choose_targets(study.risk, limit);
   if (present.failures_hz == 0 || choice.guarded.empty()) return {};
 
@@ -141,7 +141,7 @@ std::vector<HardeningPlan> plan_hardening(const Subject& subject, const Settings
     plan.settings = std::move(changes);
     // Nor may it trade wrong answers for a chip that gives none.
     plan.reaches_goal =
-        Harm{}.plus(plan.wrong).within(limit) &&
+        MeanRates{}.plus(plan.wrong).within(limit) &&
         plan.lost.queries_hz.mean <= study.risk.lost.queries_hz.mean + limit.answers_hz;
     plans.push_back(std::move(plan));
   }
@@ -151,4 +151,4 @@ std::vector<HardeningPlan> plan_hardening(const Subject& subject, const Settings
   return plans;
 }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::reliability

@@ -33,15 +33,15 @@ Reliability inject_study(const Settings& settings, std::size_t injections, doubl
     study.result = run_subject(subject, first_chip, false, progress);
     study.result.settings.run.chips = design.run.chips;
 
-    const Testbed testbed(subject, design);
+    const reliability::Testbed testbed(subject, design);
     study.state = testbed.state();
     Stopwatch watch;
     study.injections = testbed.draw(injections);
     testbed.run(study.injections, progress);
     study.campaign_s = watch.lap();
-    study.risk = assess_risk(testbed, study.injections, design.environment);
-    study.mission = fly_mission(subject, design, testbed, progress);
-    if (goal > 1) study.plans = plan_hardening(subject, first_chip, study, progress);
+    study.risk = reliability::assess_risk(testbed, study.injections, design.environment);
+    study.mission = reliability::simulate_mission(subject, design, testbed, progress);
+    if (goal > 1) study.plans = reliability::plan_hardening(subject, first_chip, study, progress);
     study.result.host.total_s = whole.lap();
     study.result.host.peak_memory_bytes = peak_memory_bytes();
   });
@@ -55,7 +55,7 @@ Replay replay_injection(const Settings& settings, std::size_t injections, std::s
   with_threads(settings.run.threads, [&] {
     const Settings design = for_campaign(settings, injections);
     const Subject subject = prepare_subject(design, progress);
-    const Testbed testbed(subject, design);
+    const reliability::Testbed testbed(subject, design);
     replay.injection = testbed.draw(injections).at(index);
     testbed.replay(replay.injection, design.run.vcd, design.run.vcd_vectors);
     replay.target = testbed.state()[replay.injection.strike.target].name;

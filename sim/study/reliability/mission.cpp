@@ -7,12 +7,12 @@
 #include "hdc/error.hpp"
 #include "sim/study/chips.hpp"
 
-namespace hdxbar {
+namespace hdxbar::reliability {
 namespace {
 
 constexpr double most_upsets = 1e7;
 
-/// The scars that a chip carries at `time_s`.
+/// The persistent upsets that a chip carries at `time_s`.
 std::vector<Strike> damage_at(double time_s, const Settings& settings, const StateTable& state,
                               const RandomStream& random) {
   const FaultOptions& faults = settings.hardware.faults;
@@ -46,8 +46,8 @@ std::vector<Strike> damage_at(double time_s, const Settings& settings, const Sta
 
 }  // namespace
 
-std::vector<MissionPoint> fly_mission(const Subject& subject, const Settings& settings,
-                                      const Testbed& testbed, const Progress& progress) {
+std::vector<MissionPoint> simulate_mission(const Subject& subject, const Settings& settings,
+                                           const Testbed& testbed, const Progress& progress) {
   constexpr std::array shares{0.0, 0.01, 0.1, 0.3, 1.0};
   const std::size_t chips = settings.run.chips;
   std::vector<MissionPoint> points(shares.size());
@@ -78,4 +78,4 @@ std::vector<MissionPoint> fly_mission(const Subject& subject, const Settings& se
   return points;
 }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::reliability

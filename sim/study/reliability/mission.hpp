@@ -5,12 +5,12 @@
 
 #include "sim/study/reliability/inject.hpp"
 
-namespace hdxbar {
+namespace hdxbar::reliability {
 
 /// Each of run.chips chips gathers upsets at the environment's rate, and is tested at several times
 /// with those that it then carries; under scrubbing, just before a scrub. The devices stay at
 /// device.age, so that the curve shows upsets alone.
-std::vector<MissionPoint> fly_mission(const Subject& subject, const Settings& settings,
-                                      const Testbed& testbed, const Progress& progress);
+std::vector<MissionPoint> simulate_mission(const Subject& subject, const Settings& settings,
+                                           const Testbed& testbed, const Progress& progress);
 
-}  // namespace hdxbar
+}  // namespace hdxbar::reliability

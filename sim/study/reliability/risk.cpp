@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-namespace hdxbar {
+namespace hdxbar::reliability {
 namespace {
 
 /// A weighted sum of independent estimates.
@@ -35,7 +35,7 @@ struct Reach {
 };
 
 /// The rates of one kind of failure in one target, for each upset.
-class Harms {
+class RateSum {
  public:
   /// Upsets that spoil the query in which they fall.
   void add_at_once(const Interval& chance, double queries) {
@@ -66,16 +66,18 @@ class Harms {
   Sum spoilt_;
 };
 
-void add_scars(Harms& harms, const Scarring& scars, Verdict failure, std::uint64_t trials,
-               double queries) {
-  const std::uint64_t seen = scars.later[failure];
+void add_persistent(RateSum& rates, const PersistentUpsets& persistent, Verdict failure,
+                    std::uint64_t trials, double queries) {
+  const std::uint64_t seen = persistent.later[failure];
   const bool silent = failure == Verdict::wrong;
   Interval chance = share_interval(seen, trials);
   // A value that stays changed will tip some query in the end, even if a campaign is too short to
   // see it. Jeffreys' half a count keeps that from being reported as no risk.
-  if (silent && seen == 0 && scars.silent > 0) chance.mean = 0.5 / static_cast<double>(trials + 1);
-  harms.add_lasting(
-      chance, share_interval(silent ? std::max(seen, scars.silent) : scars.later.total(), trials),
+  if (silent && seen == 0 && persistent.silent > 0)
+    chance.mean = 0.5 / static_cast<double>(trials + 1);
+  rates.add_lasting(
+      chance,
+      share_interval(silent ? std::max(seen, persistent.silent) : persistent.later.total(), trials),
       queries);
 }
 
@@ -94,21 +96,21 @@ FailureRates rates_of(const TargetRisk& target, Verdict failure, double upsets_p
   const std::uint64_t trials = target.verdicts.total();
   const Interval per_upset = share_interval(target.verdicts[failure], trials);
   const bool lasts = state.kind == StateKind::lasting;
-  Harms harms;
-  harms.add_at_once(per_upset, reach.now);
-  if (lasts) add_scars(harms, target.scrubbed, failure, trials, reach.until_scrub);
+  RateSum rates;
+  rates.add_at_once(per_upset, reach.now);
+  if (lasts) add_persistent(rates, target.scrubbed, failure, trials, reach.until_scrub);
   if (!state.is_cmos() || permanent_share > 0)
-    add_scars(harms, target.staying, failure, trials, reach.until_end);
+    add_persistent(rates, target.staying, failure, trials, reach.until_end);
 
   // A campaign has one upset at a time, so a second in a guarded word is reckoned here, and taken
   // to spoil every query for as long as it stays.
   const double exposed_s =
       (lasts ? reach.since_scrub_s : 0) + permanent_share * reach.since_start_s;
   const double second = std::min(1.0, rival_bits(state, failure) * upsets_per_bit_s * exposed_s);
-  harms.add_lasting(
+  rates.add_lasting(
       {second, 0, second}, {second, 0, second},
       reach.now + (lasts ? reach.until_scrub : 0) + permanent_share * reach.until_end);
-  return harms.at(upsets_per_bit_s * static_cast<double>(state.bits()), per_upset);
+  return rates.at(upsets_per_bit_s * static_cast<double>(state.bits()), per_upset);
 }
 
 FailureRates total_of(const Risk& risk, FailureRates TargetRisk::* kind) {
@@ -139,9 +141,10 @@ Risk assess_risk(const Testbed& testbed, std::span<const Injection> injections,
     ++target.verdicts[injection.verdict];
     ++target.by_bit[strike.bit][injection.verdict];
     if (!leaves_scar(strike, target.state)) continue;
-    Scarring& scars = is_scrubbed(strike, target.state) ? target.scrubbed : target.staying;
-    ++scars.later[injection.later];
-    scars.silent += slips_through(strike, target.state) ? 1 : 0;
+    PersistentUpsets& persistent =
+        is_scrubbed(strike, target.state) ? target.scrubbed : target.staying;
+    ++persistent.later[injection.later];
+    persistent.silent += slips_through(strike, target.state) ? 1 : 0;
   }
   std::erase_if(risk.targets,
                 [](const TargetRisk& target) { return target.verdicts.total() == 0; });
@@ -172,4 +175,4 @@ Risk assess_risk(const Testbed& testbed, std::span<const Injection> injections,
   return risk;
 }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::reliability

@@ -34,7 +34,7 @@ struct Verdicts {
 };
 
 /// Upsets that outlast their query.
-struct Scarring {
+struct PersistentUpsets {
   Verdicts later;
   std::uint64_t silent = 0;  ///< Those that change a value without being detected.
 };
@@ -43,8 +43,8 @@ struct TargetRisk {
   State state;
   Verdicts verdicts;
   std::vector<Verdicts> by_bit;
-  Scarring scrubbed;  ///< The upsets that a scrub removes,
-  Scarring staying;   ///< and those that it does not.
+  PersistentUpsets scrubbed;  ///< The upsets that a scrub removes,
+  PersistentUpsets staying;   ///< and those that it does not.
   FailureRates wrong;
   FailureRates lost;
 };
@@ -59,10 +59,13 @@ struct Risk {
   FailureRates lost;
 };
 
-Risk assess_risk(const Testbed& testbed, std::span<const Injection> injections,
-                 const Environment& environment);
-
 /// Failures in 10^9 hours.
 inline constexpr double fit_per_hz = 3600e9;
 
+namespace reliability {
+
+Risk assess_risk(const Testbed& testbed, std::span<const Injection> injections,
+                 const Environment& environment);
+
+}  // namespace reliability
 }  // namespace hdxbar

@@ -9,7 +9,7 @@
 #include "hdc/error.hpp"
 #include "workloads/text.hpp"
 
-namespace hdxbar {
+namespace hdxbar::search {
 namespace {
 
 using Rungs = std::vector<std::vector<Assignment>>;
@@ -117,4 +117,4 @@ Settings DesignSpace::apply(Settings settings, const Design& design) const {
   return settings;
 }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::search

@@ -7,7 +7,7 @@
 
 #include "sim/settings/settings.hpp"
 
-namespace hdxbar {
+namespace hdxbar::search {
 
 /// A rung on each ladder.
 using Design = std::vector<std::size_t>;
@@ -38,4 +38,4 @@ class DesignSpace {
   std::vector<Ladder> ladders_;
 };
 
-}  // namespace hdxbar
+}  // namespace hdxbar::search

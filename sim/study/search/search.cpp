@@ -16,6 +16,7 @@
 #include "sim/study/stopwatch.hpp"
 
 namespace hdxbar {
+namespace search {
 namespace {
 
 constexpr std::size_t finalist_chips = 2;
@@ -29,10 +30,10 @@ Trial trial_of(const HardwareSummary& hardware) {
           .area_m2 = total_of(hardware.costs.area_m2)};
 }
 
-class Chooser {
+class Optimiser {
  public:
-  Chooser(const Settings& settings, const DesignSpace& space, const Dataset& data,
-          DesignSearch& search, const Progress& progress)
+  Optimiser(const Settings& settings, const DesignSpace& space, const Dataset& data,
+            DesignSearch& search, const Progress& progress)
       : settings_(settings),
         space_(space),
         options_(search.options),
@@ -81,7 +82,7 @@ class Chooser {
 
   void try_design(const Design& design) {
     done_ = trials_.size();
-    trials_.push_back(trial_of(validator_.judge(space_.apply(settings_, design), 0, 1)));
+    trials_.push_back(trial_of(validator_.evaluate(space_.apply(settings_, design), 0, 1)));
     trials_.back().design = space_.describe(design);
     designs_.push_back(design);
   }
@@ -135,10 +136,10 @@ class Chooser {
     std::optional<Interval>& found = trials_[trial].loss;
     for (std::size_t fold = 1; fold < validator_.folds(); ++fold) {
       if (baselines_.size() < fold) {
-        baselines_.push_back(validator_.judge(settings_, fold, finalist_chips));
+        baselines_.push_back(validator_.evaluate(settings_, fold, finalist_chips));
       }
-      paired.add(baselines_[fold - 1],
-                 validator_.judge(space_.apply(settings_, designs_[trial]), fold, finalist_chips));
+      paired.add(baselines_[fold - 1], validator_.evaluate(space_.apply(settings_, designs_[trial]),
+                                                           fold, finalist_chips));
       found = paired.interval();
       if (found->mean > options_.max_loss) return false;
     }
@@ -154,7 +155,7 @@ class Chooser {
   std::string_view stage_;
   std::size_t done_ = 0;
   std::size_t total_ = 1;
-  Validator validator_;
+  CrossValidator validator_;
 };
 
 void add_notes(DesignSearch& search) {
@@ -189,19 +190,20 @@ void run_search(const Settings& given, DesignSearch& search, const Progress& pro
   resolved.hdc.bandwidth = subject.model.record.bandwidth;
   resolved.hdc.scaling = subject.model.record.scaling;
   const DesignSpace space(resolved);
-  Chooser chooser(resolved, space, *subject.data, search, progress);
-  chooser.screen();
-  search.winner = chooser.choose();
+  Optimiser optimiser(resolved, space, *subject.data, search, progress);
+  optimiser.screen();
+  search.winner = optimiser.choose();
 
   Settings untraced = given;
   untraced.run.vcd.clear();
   search.baseline = run_subject(subject, untraced, false, progress);
-  const Settings best = space.apply(given, chooser.design(search.winner));
+  const Settings best = space.apply(given, optimiser.design(search.winner));
   search.best =
       run_subject(prepare_subject(best, subject.data, {}, progress), best, false, progress);
 }
 
 }  // namespace
+}  // namespace search
 
 double Trial::cost(Objective objective) const {
   return std::array{energy_j, latency_s, area_m2}[static_cast<std::size_t>(objective)];
@@ -216,20 +218,20 @@ DesignSearch search_designs(const Settings& settings, const Progress& progress) 
           "chip.encoder and chip.search are both software, so there is no chip to search for");
   check_waveform_file(settings);
   Stopwatch watch;
-  DesignSearch search{.options = settings.study.search};
+  DesignSearch found{.options = settings.study.search};
   Settings given = settings;
   given.study.search = {};
   std::erase_if(given.given, [](const std::string& key) { return key.starts_with("search."); });
-  with_threads(given.run.threads, [&] { run_search(given, search, progress); });
+  with_threads(given.run.threads, [&] { search::run_search(given, found, progress); });
 
-  PairedLoss paired;
-  paired.add(*search.baseline.hardware, *search.best.hardware);
-  search.test_loss = paired.interval();
-  search.gain = trial_of(*search.baseline.hardware).cost(search.options.objective) /
-                trial_of(*search.best.hardware).cost(search.options.objective);
-  add_notes(search);
-  search.total_s = watch.lap();
-  return search;
+  search::PairedLoss paired;
+  paired.add(*found.baseline.hardware, *found.best.hardware);
+  found.test_loss = paired.interval();
+  found.gain = search::trial_of(*found.baseline.hardware).cost(found.options.objective) /
+               search::trial_of(*found.best.hardware).cost(found.options.objective);
+  search::add_notes(found);
+  found.total_s = watch.lap();
+  return found;
 }
 
 }  // namespace hdxbar

@@ -6,7 +6,7 @@
 #include "sim/study/chips.hpp"
 #include "sim/study/memory.hpp"
 
-namespace hdxbar {
+namespace hdxbar::search {
 namespace {
 
 constexpr std::size_t most_folds = 5;
@@ -39,7 +39,7 @@ std::vector<Dataset> training_folds(const Dataset& data, const ModelOptions& opt
   return folds;
 }
 
-Validator::Validator(const Dataset& data, const ModelOptions& options, Progress progress)
+CrossValidator::CrossValidator(const Dataset& data, const ModelOptions& options, Progress progress)
     : progress_(std::move(progress)) {
   for (Dataset& fold : training_folds(data, options, most_folds)) {
     folds_.push_back(std::make_shared<const Dataset>(std::move(fold)));
@@ -48,7 +48,7 @@ Validator::Validator(const Dataset& data, const ModelOptions& options, Progress 
           data.name + " has too few training samples to hold some out for a search");
 }
 
-HardwareSummary Validator::judge(Settings settings, std::size_t fold, std::size_t chips) {
+HardwareSummary CrossValidator::evaluate(Settings settings, std::size_t fold, std::size_t chips) {
   settings.run.chips = chips;
   settings.run.queries = most_queries;
   settings.run.timing = Timing::transaction;
@@ -81,4 +81,4 @@ void PairedLoss::add(const HardwareSummary& baseline, const HardwareSummary& oth
 
 Interval PairedLoss::interval() const { return difference_interval(losses_); }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::search

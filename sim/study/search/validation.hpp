@@ -9,7 +9,7 @@
 #include "sim/study/result.hpp"
 #include "sim/study/subject.hpp"
 
-namespace hdxbar {
+namespace hdxbar::search {
 
 /// Up to `count` data sets, each of which tests on another part of the training samples and trains
 /// on the rest. A part is a run of neighbours from each class: neighbours often share a speaker or
@@ -17,15 +17,15 @@ namespace hdxbar {
 std::vector<Dataset> training_folds(const Dataset& data, const ModelOptions& options,
                                     std::size_t count);
 
-class Validator {
+class CrossValidator {
  public:
   /// Throws an InputError if the training data is too small to divide.
-  Validator(const Dataset& data, const ModelOptions& options, Progress progress);
+  CrossValidator(const Dataset& data, const ModelOptions& options, Progress progress);
 
   std::size_t folds() const { return folds_.size(); }
 
   /// Runs `chips` chips, which no other fold and no ordinary run draws, on the fold.
-  HardwareSummary judge(Settings settings, std::size_t fold, std::size_t chips);
+  HardwareSummary evaluate(Settings settings, std::size_t fold, std::size_t chips);
 
  private:
   struct Trained {
@@ -51,4 +51,4 @@ class PairedLoss {
   std::vector<double> losses_;
 };
 
-}  // namespace hdxbar
+}  // namespace hdxbar::search

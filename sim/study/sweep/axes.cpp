@@ -8,7 +8,7 @@
 #include "hdc/error.hpp"
 #include "workloads/text.hpp"
 
-namespace hdxbar {
+namespace hdxbar::sweep {
 namespace {
 
 /// The parts between the commas that are outside quotes and braces.
@@ -166,4 +166,4 @@ std::vector<std::size_t> places_of(std::span<const Axis> axes, std::size_t point
   return places;
 }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::sweep

@@ -9,7 +9,7 @@
 
 #include "sim/settings/settings.hpp"
 
-namespace hdxbar {
+namespace hdxbar::sweep {
 
 inline constexpr std::size_t most_points = 10'000;
 
@@ -38,4 +38,4 @@ std::size_t count_points(std::span<const Axis> axes);
 /// The place on each axis of one combination. The last axis runs fastest.
 std::vector<std::size_t> places_of(std::span<const Axis> axes, std::size_t point);
 
-}  // namespace hdxbar
+}  // namespace hdxbar::sweep

@@ -9,7 +9,7 @@
 
 #include "hdc/io/files.hpp"
 
-namespace hdxbar {
+namespace hdxbar::sweep {
 namespace {
 
 /// The 128-bit XXH3 of a sequence of parts. Each goes in with its length, to keep them apart.
@@ -87,4 +87,4 @@ std::string inputs_key(Settings settings) {
   return digest.text();
 }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::sweep

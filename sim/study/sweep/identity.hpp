@@ -7,7 +7,7 @@
 #include "sim/settings/settings.hpp"
 #include "sim/study/subject.hpp"
 
-namespace hdxbar {
+namespace hdxbar::sweep {
 
 /// Of the C++ sources that this program was built from, so an edited model is another version.
 std::string_view source_digest();
@@ -24,4 +24,4 @@ std::string run_digest(Settings settings, std::string_view content);
 /// Settings for which this is equal read the same Inputs.
 std::string inputs_key(Settings settings);
 
-}  // namespace hdxbar
+}  // namespace hdxbar::sweep

@@ -42,14 +42,16 @@ void rehearse(Settings settings, const Inputs& inputs) {
 }  // namespace
 
 Sweep::Sweep(Settings settings, std::span<const std::string> over)
-    : base_(std::move(settings)), axes_(axes_of(base_, over)), group_of_(count_points(axes_)) {
+    : base_(std::move(settings)),
+      axes_(sweep::axes_of(base_, over)),
+      group_of_(sweep::count_points(axes_)) {
   base_.study.over.clear();
   base_.given.erase("sweep.over");
   for (std::size_t point = 0; point < size(); ++point) {
     at_point(point, [&](const Settings& own) {
       require(own.run.vcd.empty(),
               "every point would overwrite run.vcd; trace one of them with `hdxbar run`");
-      const Group group{inputs_key(own), model_options(own), own.run.queries};
+      const Group group{sweep::inputs_key(own), model_options(own), own.run.queries};
       group_of_[point] = std::ranges::find(groups_, group) - groups_.begin();
       if (group_of_[point] < groups_.size()) return;
       groups_.push_back(group);
@@ -62,12 +64,12 @@ Sweep::Sweep(Settings settings, std::span<const std::string> over)
 
 Settings Sweep::whole() const {
   Settings settings = base_;
-  settings.study.over = axes_text(axes_);
+  settings.study.over = sweep::axes_text(axes_);
   return settings;
 }
 
 std::vector<Assignment> Sweep::assignments_at(std::size_t point) const {
-  const std::vector<std::size_t> places = places_of(axes_, point);
+  const std::vector<std::size_t> places = sweep::places_of(axes_, point);
   std::vector<Assignment> assignments;
   assignments.reserve(axes_.size());
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
@@ -120,7 +122,7 @@ void Sweep::read(std::size_t point, const Settings& settings) {
   if (key == inputs_key_) return;
   inputs_key_.clear();
   inputs_ = read_inputs(settings);
-  content_ = content_digest(settings, *inputs_.data);
+  content_ = sweep::content_digest(settings, *inputs_.data);
   inputs_key_ = key;
 }
 
@@ -128,7 +130,7 @@ std::string Sweep::digest(std::size_t point) {
   std::string digest;
   at_point(point, [&](const Settings& settings) {
     read(point, settings);
-    digest = run_digest(settings, content_);
+    digest = sweep::run_digest(settings, content_);
   });
   return digest;
 }

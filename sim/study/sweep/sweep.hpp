@@ -19,7 +19,7 @@ namespace hdxbar {
 /// All that the files of a sweep depend on, besides the results of its points.
 struct SweepOutline {
   Settings settings;  ///< As Sweep::whole() gives them.
-  std::vector<Axis> axes;
+  std::vector<sweep::Axis> axes;
   std::vector<InputFile> inputs;
   std::vector<std::string> digests;  ///< Of each point.
 };
@@ -38,10 +38,11 @@ class PointStore {
 
 class Sweep {
  public:
-  /// `over` is as for axes_of(). Throws an InputError if the settings of any point will not do.
+  /// `over` is as for sweep::axes_of(). Throws an InputError if the settings of any point will not
+  /// do.
   Sweep(Settings settings, std::span<const std::string> over);
 
-  const std::vector<Axis>& axes() const { return axes_; }
+  const std::vector<sweep::Axis>& axes() const { return axes_; }
   std::size_t size() const { return group_of_.size(); }
   /// What all points have in common, with the axes in sweep.over.
   Settings whole() const;
@@ -54,7 +55,7 @@ class Sweep {
   /// Part number `index`, from 0, of `count` nearly equal parts of the schedule.
   std::vector<std::size_t> shard(std::size_t index, std::size_t count) const;
 
-  /// The run_digest() of a point. It reads the point's data.
+  /// The sweep::run_digest() of a point. It reads the point's data.
   std::string digest(std::size_t point);
   /// It reads the data of every point.
   SweepOutline outline(const Progress& progress = no_progress);
@@ -85,7 +86,7 @@ class Sweep {
   bool passes_rehearsal(std::size_t point);
 
   Settings base_;
-  std::vector<Axis> axes_;
+  std::vector<sweep::Axis> axes_;
   std::vector<Group> groups_;
   std::vector<std::size_t> group_of_;
   std::vector<InputFile> input_files_;

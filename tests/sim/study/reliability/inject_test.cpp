@@ -12,7 +12,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/tiny_chip.hpp"
 
-namespace hdxbar {
+namespace hdxbar::reliability {
 namespace {
 
 using testing::HasSubstr;
@@ -174,8 +174,8 @@ TEST(Mission, UpsetsPileUpAtTheRateUnlessTheyAreScrubbed) {
     const Bench bench(small_problem + Words{"faults.targets=encoder.phases",
                                             "environment.rate=1e-3", "environment.mission=1000d",
                                             "run.chips=4", scrubbing});
-    return fly_mission(bench.subject, bench.settings, Testbed(bench.subject, bench.settings),
-                       no_progress)
+    return simulate_mission(bench.subject, bench.settings, Testbed(bench.subject, bench.settings),
+                            no_progress)
         .back();
   };
   const MissionPoint piled = last_point("hardening.scrub_interval=0");
@@ -229,4 +229,4 @@ TEST(Inject, ItsPlanCutsWrongAnswersAndALoggedInjectionReplays) {
 }
 
 }  // namespace
-}  // namespace hdxbar
+}  // namespace hdxbar::reliability

@@ -24,8 +24,8 @@ Outcome sweep_into(const std::string& folder, const Axes& over, const Axes& more
 
 std::vector<double> numbers_on(const std::string& axis) {
   std::vector<double> numbers;
-  const std::vector<Axis> axes = axes_of(load_settings(), Axes{axis});
-  for (const SettingValue& value : axes.at(0).values) numbers.push_back(*number_in(value));
+  const std::vector<sweep::Axis> axes = sweep::axes_of(load_settings(), Axes{axis});
+  for (const SettingValue& value : axes.at(0).values) numbers.push_back(*sweep::number_in(value));
   return numbers;
 }
 
