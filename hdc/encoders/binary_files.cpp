@@ -80,17 +80,27 @@ void add_images(const BinaryEncoder& encoder, const Samples& golden, ImageSet& i
   std::vector<std::size_t> counts;
   std::vector<std::uint32_t> operands;
   std::size_t arity = 1;
+  std::size_t bundles = 1;
   for (std::size_t i = 0; i < golden.size(); ++i) {
     const Terms terms = list_terms(encoder, golden, i);
     operands.insert(operands.end(), terms.operands.begin(), terms.operands.end());
     counts.push_back(terms.size());
     arity = terms.arity;
+    bundles = terms.bundles;
   }
   images.add({"terms", "the item rows that each term binds, query after query",
               operands.size() / arity, arity, 32,
               [&](std::size_t term, std::size_t i) { return operands[term * arity + i]; }});
   images.add({"term_counts", "the number of terms in each query", counts.size(), 1, 32,
               [&](std::size_t query, std::size_t /*field*/) { return counts[query]; }});
+  images.define("ITEMS", encoder.items.rows());
+  images.define("TERMS", operands.size() / arity);
+  images.define("ARITY", arity);
+  images.define("ROTATES", encoder.kind == EncoderKind::ngram ? 1 : 0);
+  images.define("TWO_MINTERMS", encoder.binding == Binding::two_minterm ? 1 : 0);
+  images.define("BUNDLES", bundles);
+  images.define("NGRAM", encoder.ngram);
+  images.add_encoder_check("binary_check.sv");
 }
 
 }  // namespace hdxbar

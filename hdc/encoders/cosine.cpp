@@ -58,14 +58,10 @@ FeatureMoments moments_of(const Samples& train, std::span<const Fence> fences) {
 void encode_block(const CosineEncoder& encoder, const Matrix<float>& features, Range block,
                   BitMatrix& queries) {
   const std::size_t width = features.columns();
-  std::vector<float> standard(width);
-  Matrix<std::int16_t> codes(block.size(), round_up(width, 2));
+  const auto [codes, factors] = input_codes(encoder, features, block);
   std::vector<const std::int16_t*> inputs(block.size());
   std::vector<Word*> outputs(block.size());
-  std::vector<float> factors(block.size());
   for (std::size_t i = 0; i < block.size(); ++i) {
-    standardise(encoder, features.row(block.begin + i), standard);
-    factors[i] = encoder.gain * quantise(standard, input_peak, codes.row(i));
     inputs[i] = codes.row(i).data();
     outputs[i] = queries.row(block.begin + i).data();
   }
@@ -138,6 +134,17 @@ void standardise(const CosineEncoder& encoder, std::span<const float> features,
     const double value = (held - encoder.centre[f]) * encoder.scale[f];
     out[f] = static_cast<float>(std::clamp(value, -limit, limit));
   }
+}
+
+InputCodes input_codes(const CosineEncoder& encoder, const Matrix<float>& features, Range rows) {
+  std::vector<float> standard(features.columns());
+  InputCodes inputs{{rows.size(), round_up(features.columns(), 2)},
+                    std::vector<float>(rows.size())};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    standardise(encoder, features.row(rows.begin + i), standard);
+    inputs.gains[i] = encoder.gain * quantise(standard, input_peak, inputs.codes.row(i));
+  }
+  return inputs;
 }
 
 void activate(const CosineEncoder& encoder, std::span<const float> sums, float factor,

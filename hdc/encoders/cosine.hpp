@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -47,6 +48,15 @@ void set_bandwidth(CosineEncoder& encoder, double radians);
 /// out = (fenced features - centre) * scale.
 void standardise(const CosineEncoder& encoder, std::span<const float> features,
                  std::span<float> out);
+
+/// Standardised samples as encode() projects them.
+struct InputCodes {
+  /// A row for each sample, padded to an even length. Its greatest magnitude is 32,767.
+  Matrix<std::int16_t> codes;
+  std::vector<float> gains;  ///< For each sample, the turns per unit of its sums.
+};
+
+InputCodes input_codes(const CosineEncoder& encoder, const Matrix<float>& features, Range rows);
 
 /// The step after the projection, which a chip shares: the bits for the angles
 /// `factor * sums[d] + phase[d]`, in turns. An angle that is not finite gives a clear bit.

@@ -34,6 +34,47 @@ void read_base(ArrayReader& reader, std::size_t dimensions, CosineEncoder& encod
   }
 }
 
+/// The images give angles in 16 bits.
+constexpr double steps_per_turn = 65536;
+
+/// In 1/2^64 turns. Sums are whole numbers, so the whole turns of a gain change no angle.
+std::int64_t gain_code(double gain) {
+  if (!std::isfinite(gain)) return 0;
+  const auto half =
+      static_cast<std::uint64_t>(std::llrint(std::ldexp(std::remainder(gain, 1), 63)));
+  return static_cast<std::int64_t>(2 * half);
+}
+
+/// A bound, in steps, on how far the angles of encode() are from those that the images give.
+std::int64_t angle_tolerance(const PanelMatrix& base, std::span<const std::int16_t> codes,
+                             double gain) {
+  int peak = 0;
+  for (std::size_t panel = 0; panel < base.panels(); ++panel)
+    peak = std::max(peak, base.peak(panel));
+  double greatest_angle = 0;
+  for (const int code : codes) greatest_angle += std::abs(gain * code * peak);
+  // In single precision: the exact sums of at least two rows each, their total, and the angle.
+  const double roundings = static_cast<double>(codes.size()) / 2 + 3;
+  const double error = roundings * std::ldexp(greatest_angle + 1, -24) * steps_per_turn;
+  // The images round the phase and the arc by half a step each, and cut the product by one.
+  return std::lrint(std::fmin(std::ceil(error) + 2, steps_per_turn - 1));
+}
+
+void add_input_images(const CosineEncoder& encoder, const Samples& golden, ImageSet& images) {
+  const std::size_t count = golden.size();
+  const InputCodes inputs = input_codes(encoder, golden.features, {0, count});
+  images.add({"inputs", "the standardised features of each golden query", count,
+              encoder.base.rows(), 16,
+              [&](std::size_t query, std::size_t f) { return inputs.codes(query, f); }});
+  images.add(
+      {"gains", "for each golden query, 1/2^64 turns per unit of its sums", count, 1, 64,
+       [&](std::size_t query, std::size_t /*field*/) { return gain_code(inputs.gains[query]); }});
+  images.add({"tolerances", "the uncertainty of each golden query's angles, in 1/65536 turns",
+              count, 1, 16, [&](std::size_t query, std::size_t /*field*/) {
+                return angle_tolerance(encoder.base, inputs.codes.row(query), inputs.gains[query]);
+              }});
+}
+
 }  // namespace
 
 CosineEncoder read_cosine(ArrayReader& reader, EncoderKind /*kind*/, std::size_t dimensions) {
@@ -74,13 +115,22 @@ void add_arrays(const CosineEncoder& encoder, NamedArrays& arrays) {
   arrays["high"] = vector_array(std::move(high));
 }
 
-void add_images(const CosineEncoder& encoder, const Samples& /*golden*/, ImageSet& images) {
+void add_images(const CosineEncoder& encoder, const Samples& golden, ImageSet& images) {
   images.add({"base", "the base hypervector of each feature", encoder.base.rows(),
               encoder.base.columns(), 16,
               [&](std::size_t f, std::size_t d) { return encoder.base(f, d); }});
-  images.add(
-      {"phase", "the phase of each dimension, in 1/65536 turns", 1, encoder.phase.size(), 16,
-       [&](std::size_t /*word*/, std::size_t d) { return std::lrint(encoder.phase[d] * 65536); }});
+  images.add({"phase", "the phase of each dimension, in 1/65536 turns", 1, encoder.phase.size(), 16,
+              [&](std::size_t /*word*/, std::size_t d) {
+                return std::lrint(encoder.phase[d] * steps_per_turn);
+              }});
+  images.add({"arc", "how near a whole turn each dimension's bit is set, in 1/65536 turns", 1,
+              encoder.phase.size(), 16, [&](std::size_t /*word*/, std::size_t d) {
+                const double arc = encoder.arc.empty() ? 0.25 : encoder.arc[d];
+                return std::lrint(std::clamp(arc * steps_per_turn, 0.0, steps_per_turn - 1));
+              }});
+  add_input_images(encoder, golden, images);
+  images.define("FEATURES", encoder.base.rows());
+  images.add_encoder_check("cosine_check.sv");
 }
 
 }  // namespace hdxbar

@@ -47,7 +47,7 @@ concept Encodes =
       { encode_samples(encoder, samples) } -> std::same_as<BitMatrix>;
       // Its part of a model file.
       add_arrays(encoder, arrays);
-      // Its memories for an RTL test bench, and the samples as its inputs.
+      // Its memories for an RTL test bench, the samples as its inputs, and its part of the bench.
       add_images(encoder, samples, images);
     };
 

@@ -1,13 +1,27 @@
 #include "hdc/exchange/images.hpp"
 
 #include <fmt/format.h>
+#include <libdeflate.h>
 
+#include <algorithm>
+#include <stdexcept>
+
+#include "hdc/embedded_file.hpp"
 #include "hdc/range.hpp"
 
 namespace hdxbar {
+
+std::span<const EmbeddedFile> rtl_files();
+
 namespace {
 
 constexpr std::string_view sizes_heading = "// The sizes of the memory images in this folder.\n";
+
+/// Sources invite editing, so their first line has a checksum. An edited one is the user's.
+std::string stamped_source(std::string_view text) {
+  return fmt::format("// Written by hdxbar export ({:08x}).\n{}",
+                     libdeflate_crc32(0, text.data(), text.size()), text);
+}
 
 void append_word(const Image& image, std::size_t word, std::string& text) {
   for (std::size_t digit = divide_up(image.fields * image.bits, 4); digit-- > 0;) {
@@ -28,6 +42,7 @@ void append_word(const Image& image, std::size_t word, std::string& text) {
 bool is_our_image(std::string_view start) {
   const std::string_view heading = start.substr(0, start.find('\n'));
   return start.starts_with(sizes_heading) ||
+         start == stamped_source(start.substr(start.find('\n') + 1)) ||
          (heading.starts_with("// ") && heading.find(" words of ") < heading.find(" bits: ") &&
           heading.find(" bits: ") != std::string_view::npos);
 }
@@ -52,6 +67,19 @@ void ImageSet::add(const Image& image) {
 
 void ImageSet::define(std::string_view name, std::size_t value) {
   files_.front().bytes += fmt::format("localparam integer {} = {};\n", name, value);
+}
+
+void ImageSet::add_source(std::string_view path, std::string_view name) {
+  const std::filesystem::path whole = std::filesystem::path("rtl") / path;
+  const std::span<const EmbeddedFile> sources = rtl_files();
+  const auto found = std::ranges::find(sources, whole.native(), &EmbeddedFile::path);
+  if (found == sources.end()) throw std::logic_error(whole.string() + " is not in the program");
+  files_.push_back(
+      {name.empty() ? whole.filename().string() : std::string(name), stamped_source(found->bytes)});
+}
+
+void ImageSet::add_encoder_check(std::string_view file) {
+  add_source(fmt::format("bench/{}", file), "encoder_check.sv");
 }
 
 void ImageSet::write(const std::filesystem::path& folder, std::span<const InputFile> inputs) const {

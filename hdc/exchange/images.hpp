@@ -35,6 +35,11 @@ class ImageSet {
   void add(const Image& image);
   /// Adds a localparam to model.vh.
   void define(std::string_view name, std::size_t value);
+  /// Adds a copy of the project's file rtl/PATH, under `name` if one is given.
+  void add_source(std::string_view path, std::string_view name = {});
+  /// Adds rtl/bench/FILE as the encoder's part of the test bench: a module `encoder_check`, whose
+  /// task `check` compares the encoder's images with the golden queries.
+  void add_encoder_check(std::string_view file);
 
   /// Throws an InputError if a file would replace an input, or one that is not ours.
   void write(const std::filesystem::path& folder, std::span<const InputFile> inputs) const;

@@ -95,6 +95,11 @@ void export_readmemh(const Model& model, const Samples& golden, const std::files
   images.define("WEIGHT_BITS", weight_bits);
   images.define("UNIPOLAR", cascade.unipolar ? 1 : 0);
   images.define("QUERIES", queries.rows());
+  images.define("DEPTH", std::ranges::max(node_depths(cascade)) + 1);
+  for (const char* path : {"winner_take_all.sv", "cascade_controller.sv", "bench/bench.sv",
+                           "bench/image.sv", "bench/README.txt"}) {
+    images.add_source(path);
+  }
   images.write(folder, inputs);
 }
 

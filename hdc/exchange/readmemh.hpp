@@ -1,4 +1,4 @@
-// A model as memory images for Verilog's $readmemh, with golden queries and answers.
+// A model as memory images for Verilog's $readmemh, with golden queries and a test bench.
 #pragma once
 
 #include <filesystem>

@@ -15,8 +15,10 @@ void run_export(const Invocation& call) {
   if (format == "readmemh") {
     Settings settings = call.settings();
     settings.model_file = model;
-    call.out << fmt::format("Wrote the memory images and {} golden queries into {}.\n",
-                            readmemh_study(settings, folder), folder);
+    call.out << fmt::format(
+        "Wrote the memory images, {} golden queries and a test bench into {}; README.txt there "
+        "says how to run it.\n",
+        readmemh_study(settings, folder), folder);
     return;
   }
   require(format == "numpy",
@@ -32,7 +34,7 @@ void run_export(const Invocation& call) {
 Command export_command() {
   return {"export",
           "[CONFIG...] [--set KEY=VALUE]... [--format numpy|readmemh] --model FILE --out DIR",
-          "Write a saved model as NumPy arrays, or as memory images for an RTL test bench",
+          "Write a saved model as NumPy arrays, or as memory images with an RTL test bench",
           {set_option,
            {"format", "NAME", "numpy, or readmemh with golden queries from the configs' test data"},
            {"model", "FILE", "The model, as `hdxbar train` saved it"},
