@@ -49,9 +49,15 @@ void check_task(const Schema& schema, const Samples& train, const ModelOptions& 
   require_memory(parts);
 }
 
-void fit_cascade(Model& model, const Examples& examples, const ModelOptions& options,
-                 const RandomStream& random, const Progress& progress) {
+}  // namespace
+
+void train_cascade(Model& model, const Examples& examples, const ModelOptions& options,
+                   const Progress& progress) {
   TrainingRecord& record = model.record;
+  record.curve.clear();
+  record.trees.clear();
+  record.cascade = CascadeKind::none;
+  const RandomStream random = RandomStream(record.seed).fork("model").fork("cascade");
   const std::size_t passes =
       (options.trainer == Trainer::single_pass ? 0 : 1) + (trains_for_noise(options) ? 1 : 0);
   const Schedule schedule{options.epochs, options.batch, random, [&](const EpochRecord& epoch) {
@@ -72,8 +78,6 @@ void fit_cascade(Model& model, const Examples& examples, const ModelOptions& opt
       options.cascade == CascadeKind::waterfall ? train_waterfall(task) : train_balanced(task);
   if (model.cascade.nodes.size() > 1) record.cascade = options.cascade;
 }
-
-}  // namespace
 
 Samples training_samples(const Samples& train, const ModelOptions& options) {
   if (train.texts.empty()) return train;
@@ -108,8 +112,8 @@ Model train_model(const Schema& schema, const Samples& train, const ModelOptions
           "the training encodings do not match the samples and the dimensions");
   progress("encoding", 1, 1);
 
-  fit_cascade(model, all_examples(queries, samples.labels, schema.classes.size()), resolved,
-              random.fork("cascade"), progress);
+  train_cascade(model, all_examples(queries, samples.labels, schema.classes.size()), resolved,
+                progress);
   model.cascade = put_on_cells(std::move(model.cascade), options, queries, random.fork("cells"));
   return model;
 }

@@ -31,6 +31,13 @@ Model train_model(const Schema& schema, const Samples& train, const ModelOptions
                   std::uint64_t seed, const Progress& progress = no_progress,
                   const Encode& encode_training = {});
 
+struct Examples;
+
+/// The part of train_model() that gives the model a cascade with real weights, from its record's
+/// seed.
+void train_cascade(Model& model, const Examples& examples, const ModelOptions& options,
+                   const Progress& progress);
+
 /// The samples as train_model() learns from them: with long texts cut into query-sized pieces.
 Samples training_samples(const Samples& train, const ModelOptions& options);
 

@@ -1,6 +1,7 @@
 // Everything that describes a chip, apart from the model that it holds.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "models/array/mapping.hpp"
@@ -8,12 +9,26 @@
 #include "models/array/sensing.hpp"
 #include "models/cost/technology.hpp"
 #include "models/faults/options.hpp"
+#include "models/faults/state.hpp"
 
 namespace hdxbar {
 
 enum class Placement { crossbar, software };
 
+enum class DesignKind { pcm, digital };
+inline constexpr std::array design_names{"pcm", "digital"};
+
+/// Whether queries pass through a chip in batches, or one by one on the kernel's clock.
+enum class Timing { transaction, cycle };
+
+/// The choices of the digital chip. It makes each by itself where this has 0.
+struct DigitalOptions {
+  std::size_t lanes = 0;
+  std::size_t weight_bits = 0;
+};
+
 struct HardwareOptions {
+  DesignKind design = DesignKind::pcm;
   Placement encoder = Placement::crossbar;
   Placement search = Placement::crossbar;
   double clock_s = 2e-9;
@@ -27,9 +42,17 @@ struct HardwareOptions {
   StorageOptions storage;
   ArrayOptions array;
   SenseOptions sense;
+  DigitalOptions digital;
   FaultOptions faults;
   HardeningOptions hardening;
   Technology technology;
 };
+
+/// The clock period, rounded to whole picoseconds.
+double clock_period_s(const HardwareOptions& options);
+/// The whole cycles that cover a time; at least one.
+Cycle cycles_for(const HardwareOptions& options, double time_s);
+/// The cycles that the host's bus takes for so many bits.
+Cycle bus_cycles(const HardwareOptions& options, std::size_t bits);
 
 }  // namespace hdxbar

@@ -13,7 +13,6 @@ namespace hdxbar {
 namespace {
 
 constexpr float base_cut = 3;
-constexpr float base_sd = 128 / base_cut;
 constexpr int input_peak = 32767;
 
 struct FeatureMoments {
@@ -90,7 +89,7 @@ CosineEncoder draw_cosine_encoder(std::size_t features, std::size_t dimensions,
     for (std::size_t i = 0; i < values.size(); ++i) {
       values[i] = i % panel_columns < used ? std::clamp(values[i], -base_cut, base_cut) : 0;
     }
-    encoder.base.write(panel, 0, values, base_sd);
+    encoder.base.write(panel, 0, values, drawn_base_sd);
   });
   random.fork("phase").uniforms(0, encoder.phase);
   for (float& phase : encoder.phase) phase = std::min(std::floor(phase * 256), 255.0F) / 256;
@@ -122,7 +121,7 @@ void fit_scale(CosineEncoder& encoder, const Samples& train, Scaling scaling) {
 }
 
 void set_bandwidth(CosineEncoder& encoder, double radians) {
-  encoder.gain = static_cast<float>(radians / (2 * std::numbers::pi * base_sd));
+  encoder.gain = static_cast<float>(radians / (2 * std::numbers::pi * drawn_base_sd));
 }
 
 void standardise(const CosineEncoder& encoder, std::span<const float> features,

@@ -16,13 +16,16 @@
 
 namespace hdxbar {
 
+/// The codes of a drawn base are normal, and cut at 3 standard deviations.
+inline constexpr int drawn_base_peak = 128;
+inline constexpr float drawn_base_sd = drawn_base_peak / 3.0F;
+
 /// Bit d is set where cos(2 pi (gain * sum_f x[f] base(f, d) + phase[d])) > 0, for the
 /// standardised features x.
 struct CosineEncoder {
   std::vector<float> centre;  ///< Subtracted from each feature.
   std::vector<float> scale;   ///< Multiplies each centred feature.
-  /// A base hypervector for each feature. Drawn ones are normal, cut at 3 standard deviations,
-  /// which is +-128.
+  /// A base hypervector for each feature.
   PanelMatrix base;
   float gain = 0;            ///< Turns per unit of the sum; it carries the bandwidth.
   std::vector<float> phase;  ///< In turns, from 0 to 1. Drawn ones are multiples of 1/256.

@@ -1,6 +1,7 @@
 // Products of 16-bit inputs and 16-bit weights: the encoder's projection and every crossbar read.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -44,6 +45,7 @@ class PanelMatrix {
   std::span<const std::int16_t> cells(std::size_t panel) const { return cells_.row(panel); }
   /// No weight ever written to the panel has a greater magnitude.
   int peak(std::size_t panel) const { return peaks_[panel]; }
+  int peak() const { return peaks_.empty() ? 0 : std::ranges::max(peaks_); }
 
   bool operator==(const PanelMatrix&) const = default;
 

@@ -255,8 +255,8 @@ Cascade round_to_nearest(const Cascade& cascade, WeightLevels levels) {
 }
 
 Cascade round_for_queries(const Cascade& cascade, WeightLevels levels, const BitMatrix& queries,
-                          const RandomStream& random) {
-  constexpr std::size_t most_queries = 4096;
+                          const RandomStream& random, Effort effort) {
+  const std::size_t most_queries = effort == Effort::quick ? 1024 : 4096;
   const std::vector<std::size_t> order = random.permutation(queries.rows());
   const auto take = [&](std::size_t count) {
     const auto first = std::span(order).first(std::min(order.size(), count));
@@ -269,19 +269,23 @@ Cascade round_for_queries(const Cascade& cascade, WeightLevels levels, const Bit
   for (std::size_t d = 0; d < importance.size(); ++d) importance[d] = columns.importance(d);
   const std::vector<Ladder> start = fit_ladders(cascade, levels.count, importance);
 
+  const auto round = [&](float stretch) {
+    std::vector<Ladder> ladders = start;
+    for (Ladder& ladder : ladders) ladder.full *= stretch;
+    return put_on_ladders(cascade, levels, ladders, [&](const Ladder& ladder, std::size_t row) {
+      return ErrorCanceller(columns, ladder, levels.unipolar, cascade.weights.row(row),
+                            stakes.row(row))
+          .descend();
+    });
+  };
+  if (effort == Effort::quick) return round(1);
+
   const BitMatrix judged = take(2 * most_queries);
   const std::vector<Label> answers = classify(cascade, judged).labels;
   Cascade best;
   double best_agreement = -1;
   const auto improves = [&](float stretch) {
-    std::vector<Ladder> ladders = start;
-    for (Ladder& ladder : ladders) ladder.full *= stretch;
-    Cascade rounded =
-        put_on_ladders(cascade, levels, ladders, [&](const Ladder& ladder, std::size_t row) {
-          return ErrorCanceller(columns, ladder, levels.unipolar, cascade.weights.row(row),
-                                stakes.row(row))
-              .descend();
-        });
+    Cascade rounded = round(stretch);
     const double same = agreement(classify(rounded, judged).labels, answers);
     if (same <= best_agreement) return false;
     best = std::move(rounded);

@@ -18,11 +18,14 @@ struct WeightLevels {
 /// Gives each real weight its nearest level. Margins follow the weights to their new scale.
 Cascade round_to_nearest(const Cascade& cascade, WeightLevels levels);
 
+/// `quick` fits a quarter of the queries, and tries one full scale.
+enum class Effort { thorough, quick };
+
 /// Starts from the nearest levels, and moves the weights that are cheapest to move until the
 /// rounding errors cancel in the scores of `queries`. Errors that do not cancel are ruinous where
 /// query bits are correlated or hardly vary, since there they add up to an offset for each class.
 /// It needs no labels, so the model learns nothing by it.
 Cascade round_for_queries(const Cascade& cascade, WeightLevels levels, const BitMatrix& queries,
-                          const RandomStream& random);
+                          const RandomStream& random, Effort effort = Effort::thorough);
 
 }  // namespace hdxbar

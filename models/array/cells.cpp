@@ -44,11 +44,20 @@ bool is_extrapolated(const ArrayOptions& options) {
 CellSource::CellSource(const ArrayPlan& plan, const ArrayOptions& options, double age_s,
                        const RandomStream& random)
     : plan_(plan),
-      row_gradient_(options.row_gradient),
-      column_gradient_(options.column_gradient),
-      any_stuck_(options.device.stuck_high + options.device.stuck_low > 0),
-      devices_(aged(options, age_s), random.fork("devices"), writings_before(options, age_s)) {
-  if (resists(options)) solve_wires(options);
+      options_(options),
+      age_s_(age_s),
+      random_(random.fork("devices")),
+      devices_(aged(options, age_s), random_, writings_before(options, age_s)) {
+  if (resists(options)) solve_wires();
+}
+
+void CellSource::write(std::size_t column, std::span<const float> weights, double time_s) {
+  DeviceOptions device = aged(options_, age_s_);
+  device.age_s = std::min(device.age_s, age_s_ - time_s);  // A refresh may have come later.
+  // Writes are numbered down from the top, and so never meet the refreshes.
+  written_.insert_or_assign(
+      column, WrittenColumn{{weights.begin(), weights.end()}, {device, random_, ~writes_++}});
+  if (resists(options_)) solve_wires();
 }
 
 template <class Visit>
@@ -64,7 +73,7 @@ void CellSource::for_each_cell(const Patch& patch, const Visit& visit) const {
   }
 }
 
-void CellSource::solve_wires(const ArrayOptions& options) {
+void CellSource::solve_wires() {
   const ArrayLayout& layout = plan_.layout;
   const std::size_t sides = layout.sides();
   wired_ = {layout.rows, layout.columns * sides};
@@ -79,8 +88,8 @@ void CellSource::solve_wires(const ArrayOptions& options) {
     });
   });
 
-  const Wires wires{options.row_resistance_ohm * options.device.g_max_s,
-                    options.column_resistance_ohm * options.device.g_max_s};
+  const Wires wires{options_.row_resistance_ohm * options_.device.g_max_s,
+                    options_.column_resistance_ohm * options_.device.g_max_s};
   parallel_for(layout.tiles(), [&](std::size_t tile) {
     const Range rows = layout.row_tiles[tile / layout.column_tiles()].rows;
     const Range columns =
@@ -92,7 +101,7 @@ void CellSource::solve_wires(const ArrayOptions& options) {
     for (std::size_t row = 0; row < rows.size(); ++row)
       std::ranges::copy(part(row), cells.row(row).begin());
     std::optional<Matrix<float>> estimate;
-    if (options.wire_model == WireModel::automatic) estimate = estimate_wires(cells, wires);
+    if (options_.wire_model == WireModel::automatic) estimate = estimate_wires(cells, wires);
     cells = estimate ? std::move(*estimate) : solve_wires_exactly(cells, wires);
     for (std::size_t row = 0; row < rows.size(); ++row)
       std::ranges::copy(cells.row(row), part(row).begin());
@@ -118,8 +127,8 @@ std::uint64_t CellSource::address(std::size_t panel, std::size_t index, bool idl
 }
 
 float CellSource::spatial_factor(std::size_t row, std::size_t place) const {
-  return static_cast<float>((1 + row_gradient_ * across(row, plan_.layout.rows)) *
-                            (1 + column_gradient_ * across(place, plan_.layout.columns)));
+  return static_cast<float>((1 + options_.row_gradient * across(row, plan_.layout.rows)) *
+                            (1 + options_.column_gradient * across(place, plan_.layout.columns)));
 }
 
 void CellSource::vary_with_place(Patch& patch) const {
@@ -139,16 +148,39 @@ void CellSource::draw(std::size_t panel, std::size_t index, Patch& patch) const 
 void CellSource::draw_unwired(std::size_t panel, std::size_t index, Patch& patch) const {
   patch.panel = panel;
   patch.rows = block_of(index, patch_rows, plan_.layout.rows);
+  plan_.targets.read(panel, patch.rows.begin, std::span(patch.weights).first(patch.size()),
+                     1 / static_cast<float>(plan_.full_target));
+  draw_devices(devices_, index, patch);
+  for (auto column = written_.lower_bound(panel * panel_columns);
+       column != written_.lower_bound((panel + 1) * panel_columns); ++column) {
+    Patch own = patch;
+    const std::size_t first = column->first % panel_columns;
+    for (std::size_t i = first; i < patch.size(); i += panel_columns) {
+      own.weights[i] = column->second.weights[patch.rows.begin + i / panel_columns];
+    }
+    draw_devices(column->second.devices, index, own);
+    for (const auto values : {&Patch::weights, &Patch::main, &Patch::idle, &Patch::variances}) {
+      for (std::size_t i = first; i < patch.size(); i += panel_columns) {
+        (patch.*values)[i] = (own.*values)[i];
+      }
+    }
+  }
+  if (options_.row_gradient != 0 || options_.column_gradient != 0) vary_with_place(patch);
+}
+
+void CellSource::draw_devices(const DevicePopulation& devices, std::size_t index,
+                              Patch& patch) const {
+  const std::size_t panel = patch.panel;
   patch.stuck = {};
   const auto used = [&](auto& values) { return std::span(values).first(patch.size()); };
   const auto draw_side = [&](bool idle, std::span<const float> targets, std::span<float> drawn,
                              std::span<float> variances) {
-    if (!any_stuck_) {
-      devices_.draw(address(panel, index, idle), targets, drawn, variances);
+    if (options_.device.stuck_high + options_.device.stuck_low == 0) {
+      devices.draw(address(panel, index, idle), targets, drawn, variances);
       return;
     }
     std::array<std::int8_t, patch_devices> marks{};
-    devices_.draw(address(panel, index, idle), targets, drawn, variances, marks);
+    devices.draw(address(panel, index, idle), targets, drawn, variances, marks);
     const std::size_t width = block_of(panel, panel_columns, plan_.layout.columns).size();
     for (std::size_t i = 0; i < patch.size(); ++i) {
       if (marks[i] != 0 && i % panel_columns < width) {
@@ -158,8 +190,6 @@ void CellSource::draw_unwired(std::size_t panel, std::size_t index, Patch& patch
   };
 
   alignas(64) Patch::Values scratch;
-  plan_.targets.read(panel, patch.rows.begin, used(patch.weights),
-                     1 / static_cast<float>(plan_.full_target));
   magnitudes(used(patch.weights), scratch);
   draw_side(false, used(scratch), patch.main, patch.variances);
   if (plan_.layout.differential) {
@@ -171,7 +201,6 @@ void CellSource::draw_unwired(std::size_t panel, std::size_t index, Patch& patch
   } else {
     patch.idle = zeros;
   }
-  if (row_gradient_ != 0 || column_gradient_ != 0) vary_with_place(patch);
 }
 
 float target_of(const ArrayPlan& plan, DeviceAddress device) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <span>
 #include <vector>
 
 #include "hdc/kernels/product.hpp"
@@ -43,11 +45,16 @@ float target_of(const ArrayPlan& plan, DeviceAddress device);
 /// Draws any part of an array, as often as asked, with the same result.
 class CellSource {
  public:
-  /// `age_s` counts from the first programming; options.device.age_s is not used.
+  /// `age_s` counts from the first programming; options.device.age_s is not used. The plan and the
+  /// options must outlive the source.
   CellSource(const ArrayPlan& plan, const ArrayOptions& options, double age_s,
              const RandomStream& random);
 
   bool varies_per_read() const { return devices_.varies_per_read(); }
+
+  /// Programs one column anew, when the array has the age `time_s`. `weights` has a signed share of
+  /// g_max for each row. The devices get a fresh programming error, and drift from then on.
+  void write(std::size_t column, std::span<const float> weights, double time_s);
 
   /// Patch number `index` down a panel.
   void draw(std::size_t panel, std::size_t index, Patch& patch) const;
@@ -57,21 +64,30 @@ class CellSource {
   float shift_if_rewritten(DeviceAddress device, float target) const;
 
  private:
+  struct WrittenColumn {
+    std::vector<float> weights;
+    DevicePopulation devices;
+  };
+
+  /// Draws the devices for the weights that the patch holds.
+  void draw_devices(const DevicePopulation& devices, std::size_t index, Patch& patch) const;
   std::uint64_t address(std::size_t panel, std::size_t index, bool idle) const;
   float spatial_factor(std::size_t row, std::size_t place) const;
   void vary_with_place(Patch& patch) const;
   void draw_unwired(std::size_t panel, std::size_t index, Patch& patch) const;
-  void solve_wires(const ArrayOptions& options);
+  void solve_wires();
   void apply_wires(Patch& patch) const;
   /// Calls `visit(i, row, place)` for each cell i of a patch, with where it lies in the array.
   template <class Visit>
   void for_each_cell(const Patch& patch, const Visit& visit) const;
 
   const ArrayPlan& plan_;
-  double row_gradient_;
-  double column_gradient_;
-  bool any_stuck_;
+  const ArrayOptions& options_;
+  double age_s_;
+  RandomStream random_;
   DevicePopulation devices_;
+  std::map<std::size_t, WrittenColumn> written_;
+  std::uint64_t writes_ = 0;
   Matrix<float> wired_;  ///< What each device conducts through the wires; empty if they are ideal.
 };
 

@@ -84,6 +84,11 @@ Crossbar::Crossbar(const ArrayPlan& plan, const ArrayOptions& options, double ag
   }
 }
 
+void Crossbar::write(std::size_t column, std::span<const float> weights, double time_s) {
+  source_.write(column, weights, time_s);
+  conductances_ = program_array(plan_, source_);
+}
+
 std::uint64_t Crossbar::charge_ac(double load) const {
   return std::llround(load / plan_.full_input * options_.device.g_max_s * options_.read_voltage_v *
                       options_.read_time_s * 1e18);
@@ -128,7 +133,8 @@ void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::in
   const auto draw = [&](bool wanted, const RandomStream& stream) {
     Matrix<float> draws(wanted ? task.count : 0, tiles.size() * panel_columns);
     for (std::size_t i = 0; i < draws.rows(); ++i) {
-      stream.normals(read(i).number * plan_.targets.panels() + task.panel, draws.row(i));
+      const RandomStream own = read(i).step == 0 ? stream : stream.fork(read(i).step);
+      own.normals(read(i).number * plan_.targets.panels() + task.panel, draws.row(i));
     }
     return draws;
   };

@@ -23,8 +23,9 @@ struct Tap {
 };
 
 struct ArrayRead {
-  /// Addresses the noise: a read with the same number gives the same result.
+  /// These two address the noise: the query's number, and how often it has read this array before.
   std::uint64_t number = 0;
+  std::size_t step = 0;
   std::span<const std::int16_t> inputs;  ///< One for each row, and readable up to an even length.
   std::span<const Range> columns;        ///< Ascending, without overlap.
   std::span<Tap> taps;                   ///< In the order of their columns.
@@ -50,6 +51,9 @@ class Crossbar {
 
   /// Carries out all reads, on threads. No result depends on which reads are made together.
   ReadCounts read(std::span<const ArrayRead> reads) const;
+
+  /// See CellSource::write(). `time_s` is at most the array's age.
+  void write(std::size_t column, std::span<const float> weights, double time_s);
 
   const ArrayPlan& plan() const { return plan_; }
   const CellSource& cells() const { return source_; }

@@ -28,31 +28,20 @@ float full_weight(const Matrix<float>& weights, double clip) {
   return clip == 0 ? greatest : std::min(greatest, static_cast<float>(clip * rms));
 }
 
-void check_fit(const Cascade& cascade, const StorageOptions& storage, const ArrayOptions& options) {
-  const std::size_t wanted = weight_levels(storage);
-  if (wanted != 0 && wanted != cascade.levels) {
-    throw InputError(fmt::format(
-        "chip.weights asks for weights with {} levels, but the model has {}; train it with the "
-        "same chip.weights",
-        wanted, cascade.levels == 0 ? "real ones" : std::to_string(cascade.levels)));
-  }
-  if (!storage.differential && cascade.levels != 2) {
-    throw InputError("chip.differential = false needs chip.weights = binary");
-  }
-  const std::size_t tiles = divide_up(cascade.weights.columns(), options.tile_rows);
-  if (storage.partitions > tiles) {
-    throw InputError(fmt::format(
-        "chip.partitions is {}, but a stored vector spans only {} tiles; lower it, or array.rows",
-        storage.partitions, tiles));
-  }
-}
-
-/// Refuses targets that the device cannot be programmed to.
-void check_states(const ArrayPlan& plan, const DeviceOptions& device, std::string_view remedy) {
-  if (device.states != 0 && static_cast<std::size_t>(plan.full_target) >= device.states) {
+/// Refuses `steps` of conductance above 0 if the device cannot be programmed to so many.
+void check_states(std::size_t steps, const DeviceOptions& device, std::string_view remedy) {
+  if (device.states != 0 && steps >= device.states) {
     throw InputError(
         fmt::format("the device has only {} states (device.states); {}", device.states, remedy));
   }
+}
+
+/// The target that asks for g_max in the associative memory.
+int full_search_target(std::size_t levels, const StorageOptions& storage) {
+  if (levels == 0) return analog_full_target;
+  if (storage.cells == Cells::bit_sliced) return 1;
+  const int gaps = static_cast<int>(levels) - 1;
+  return gaps % 2 == 0 ? gaps / 2 : gaps;
 }
 
 /// Fills the plan's targets with `target_of(copy, weight)` for each copy of the weights.
@@ -90,6 +79,34 @@ std::size_t weight_levels(const StorageOptions& storage) {
   }
 }
 
+void check_projection(int peak, const ArrayOptions& options) {
+  check_states(peak, options.device,
+               "the cosine encoder needs analog cells, so set hdc.encoder = id-level or "
+               "chip.encoder = software");
+}
+
+void check_search(std::size_t dimensions, std::size_t levels, const StorageOptions& storage,
+                  const ArrayOptions& options) {
+  const std::size_t wanted = weight_levels(storage);
+  if (wanted != 0 && wanted != levels) {
+    throw InputError(fmt::format(
+        "chip.weights asks for weights with {} levels, but the model has {}; train it with the "
+        "same chip.weights",
+        wanted, levels == 0 ? "real ones" : std::to_string(levels)));
+  }
+  if (!storage.differential && levels != 2) {
+    throw InputError("chip.differential = false needs chip.weights = binary");
+  }
+  const std::size_t tiles = divide_up(dimensions, options.tile_rows);
+  if (storage.partitions > tiles) {
+    throw InputError(fmt::format(
+        "chip.partitions is {}, but a stored vector spans only {} tiles; lower it, or array.rows",
+        storage.partitions, tiles));
+  }
+  check_states(full_search_target(levels, storage), options.device,
+               "set chip.weights = binary or bit-sliced");
+}
+
 ArrayPlan map_projection(const CosineEncoder& encoder, const Matrix<float>& features,
                          std::size_t input_bits, const ArrayOptions& options) {
   const PanelMatrix& base = encoder.base;
@@ -98,12 +115,8 @@ ArrayPlan map_projection(const CosineEncoder& encoder, const Matrix<float>& feat
       .full_input = (1 << (input_bits - 1)) - 1,
       .model_unit = encoder.gain};
   set_targets(plan, base);
-  for (std::size_t panel = 0; panel < base.panels(); ++panel) {
-    plan.full_target = std::max(plan.full_target, base.peak(panel));
-  }
-  check_states(plan, options.device,
-               "the cosine encoder needs analog cells, so set hdc.encoder = id-level or "
-               "chip.encoder = software");
+  plan.full_target = std::max(1, base.peak());
+  check_projection(plan.full_target, options);
 
   Matrix<std::int16_t> inputs(features.rows(), round_up(base.rows(), 2));
   std::vector<float> standard(base.rows());
@@ -117,7 +130,7 @@ ArrayPlan map_projection(const CosineEncoder& encoder, const Matrix<float>& feat
 
 ArrayPlan map_search(const Cascade& cascade, const BitMatrix& queries,
                      const StorageOptions& storage, const ArrayOptions& options) {
-  check_fit(cascade, storage, options);
+  check_search(cascade.weights.columns(), cascade.levels, storage, options);
   const Matrix<float>& weights = cascade.weights;
   ArrayPlan plan{.binary_inputs = true};
   const auto lay_out_copies = [&](const std::vector<float>& significances, bool differential) {
@@ -147,16 +160,13 @@ ArrayPlan map_search(const Cascade& cascade, const BitMatrix& queries,
     });
   } else {
     lay_out_copies({1}, true);
-    const int gaps = static_cast<int>(cascade.levels) - 1;
     const float full = cascade.levels == 0 ? full_weight(weights, storage.clip) : 1;
-    plan.full_target = analog_full_target;
-    if (cascade.levels != 0) plan.full_target = gaps % 2 == 0 ? gaps / 2 : gaps;
+    plan.full_target = full_search_target(cascade.levels, storage);
     plan.model_unit = full / static_cast<double>(plan.full_target);
     write_targets(plan, weights, [&](std::size_t /*copy*/, float weight) {
       return std::clamp(weight / full, -1.0F, 1.0F) * static_cast<float>(plan.full_target);
     });
   }
-  check_states(plan, options.device, "set chip.weights = binary or bit-sliced");
 
   Matrix<std::int16_t> inputs(queries.rows(), round_up(plan.layout.rows, 2));
   for (std::size_t sample = 0; sample < queries.rows(); ++sample) {

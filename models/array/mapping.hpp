@@ -27,6 +27,12 @@ struct StorageOptions {
 /// The number of values that a weight can take in such cells; 0 for any.
 std::size_t weight_levels(const StorageOptions& storage);
 
+/// Each throws an InputError if the cells cannot hold such weights: a base with codes up to `peak`,
+/// or stored vectors with so many levels.
+void check_projection(int peak, const ArrayOptions& options);
+void check_search(std::size_t dimensions, std::size_t levels, const StorageOptions& storage,
+                  const ArrayOptions& options);
+
 /// The base hypervectors in differential pairs, a feature to a row. `features` are training
 /// samples, on which the converters are calibrated.
 ArrayPlan map_projection(const CosineEncoder& encoder, const Matrix<float>& features,

@@ -11,6 +11,8 @@ enum class Compensation { global, per_column, none };
 
 enum class WireModel { automatic, exact };
 
+inline constexpr std::size_t most_calibration_samples = 256;
+
 struct AdcOptions {
   std::size_t bits = 8;
   bool quantise = true;

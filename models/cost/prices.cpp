@@ -42,10 +42,12 @@ Price converter_price(const std::array<Price, 3>& priced, std::size_t bits, doub
           fmt::format("the geometric mean of the prices at {} and {} bits", bits - 1, bits + 1)};
 }
 
-CostLine line(Component component, Item item, double count, const Price& price) {
-  return {std::string(name_of(component, component_names)), std::string(name_of(item, item_names)),
-          count, price, count * price.value};
+CostLine line(const std::string& component, Item item, double count, const Price& price) {
+  return {component, std::string(name_of(item, item_names)), count, price, count * price.value};
 }
+
+/// Charge is counted in attocoulombs, and priced by the coulomb.
+double unit_of(Item item) { return item == Item::cell ? 1e-18 : 1; }
 
 double per_second(double interval_s) { return interval_s > 0 ? 1 / interval_s : 0; }
 
@@ -72,7 +74,7 @@ PriceList::PriceList(const HardwareOptions& options, const Tally& parts) {
   const double node_m = technology.node_m;
 
   double cmos_m2 = 0;
-  parts.for_each([&](Component component, Item item, std::uint64_t count) {
+  parts.for_each([&](const std::string& component, Item item, std::uint64_t count) {
     const Price price = item == Item::converter
                             ? converter_price(technology.converter_area_m2, bits, node_m, 2)
                             : scaled(technology.area_m2[index(item)], node_m, 2);
@@ -90,40 +92,41 @@ PriceList::PriceList(const HardwareOptions& options, const Tally& parts) {
   leakage_ = technology.leakage_w;
   leakage_.value *= cmos_m2 / 1e-6;
 
-  rates_hz_[index(Component::calibration)] = per_second(options.array.calibration_interval_s);
-  rates_hz_[index(Component::scrubbing)] = per_second(options.hardening.scrub_interval_s);
-  rates_hz_[index(Component::programming)] = per_second(options.array.refresh_interval_s);
+  rates_hz_ = {{account::calibration, per_second(options.array.calibration_interval_s)},
+               {account::scrubbing, per_second(options.hardening.scrub_interval_s)},
+               {account::programming, per_second(options.array.refresh_interval_s)}};
 }
 
-CostLine PriceList::energy_line(Component component, Item item, double count) const {
-  return line(component, item, item == Item::cell ? count * 1e-18 : count, energy_[index(item)]);
+double PriceList::energy_j(Item item, std::uint64_t count) const {
+  return static_cast<double>(count) * energy_[index(item)].value * unit_of(item);
 }
 
 Bill PriceList::energy_per_query(const Tally& events, double queries, double interval_s) const {
   Bill bill;
-  events.for_each([&](Component component, Item item, std::uint64_t count) {
-    const bool upkeep = component >= Component::calibration;
-    const double share = upkeep ? rates_hz_[index(component)] * interval_s : 1 / queries;
-    if (share > 0) bill.push_back(energy_line(component, item, static_cast<double>(count) * share));
+  events.for_each([&](const std::string& component, Item item, std::uint64_t count) {
+    const double share =
+        account::is_upkeep(component) ? rates_hz_.at(component) * interval_s : 1 / queries;
+    if (share == 0) return;
+    bill.push_back(line(component, item, static_cast<double>(count) * share * unit_of(item),
+                        energy_[index(item)]));
   });
   bill.push_back({"leakage", "cmos", interval_s, leakage_, interval_s * leakage_.value});
   return bill;
 }
 
-double PriceList::energy_j(const Tally& events, Component component) const {
+double PriceList::energy_j(const Tally& events, std::string_view component) const {
   double total = 0;
-  for (std::size_t item = 0; item < item_names.size(); ++item) {
-    const auto count = static_cast<double>(events(component, static_cast<Item>(item)));
-    total += count * energy_[item].value * (item == index(Item::cell) ? 1e-18 : 1);
-  }
+  events.for_each([&](const std::string& name, Item item, std::uint64_t count) {
+    if (name == component) total += energy_j(item, count);
+  });
   return total;
 }
 
 double PriceList::query_energy_j(const Tally& events) const {
   double total = 0;
-  for (std::size_t component = 0; component < index(Component::calibration); ++component) {
-    total += energy_j(events, static_cast<Component>(component));
-  }
+  events.for_each([&](const std::string& name, Item item, std::uint64_t count) {
+    if (!account::is_upkeep(name)) total += energy_j(item, count);
+  });
   return total;
 }
 

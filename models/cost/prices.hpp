@@ -3,7 +3,9 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/cost/tally.hpp"
@@ -40,16 +42,16 @@ class PriceList {
   Bill energy_per_query(const Tally& events, double queries, double interval_s) const;
 
   /// The energy of all events of one component.
-  double energy_j(const Tally& events, Component component) const;
+  double energy_j(const Tally& events, std::string_view component) const;
   /// The energy of all events that belong to queries: without upkeep and leakage.
   double query_energy_j(const Tally& events) const;
 
  private:
-  CostLine energy_line(Component component, Item item, double count) const;
+  double energy_j(Item item, std::uint64_t count) const;
 
   std::array<Price, item_names.size()> energy_;
   /// Occasions a second, for the components of upkeep.
-  std::array<double, component_names.size()> rates_hz_{};
+  std::map<std::string_view, double> rates_hz_;
   Price leakage_;
   Bill area_;
 };

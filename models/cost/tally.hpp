@@ -4,29 +4,27 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
 
 namespace hdxbar {
 
-/// The parts of a chip and of its upkeep. No event or part belongs to two.
-enum class Component : std::uint8_t {
-  input_buffer,
-  item_memory,
-  encoder,
-  query_buffer,
-  associative_memory,
-  winner_take_all,
-  controller,
-  data_movement,
-  hardening,
-  // These three are counted for one occasion, not for the queries.
-  calibration,
-  scrubbing,
-  programming,
-};
-inline constexpr std::array component_names{"input_buffer", "item_memory",        "encoder",
-                                            "query_buffer", "associative_memory", "winner_take_all",
-                                            "controller",   "data_movement",      "hardening",
-                                            "calibration",  "scrubbing",          "programming"};
+/// Each module counts in an account of its own name. These accounts belong to no module.
+namespace account {
+inline constexpr std::string_view data_movement = "data_movement";
+inline constexpr std::string_view hardening = "hardening";
+// The three kinds of upkeep are counted for one occasion, not for the queries.
+inline constexpr std::string_view calibration = "calibration";
+inline constexpr std::string_view scrubbing = "scrubbing";
+inline constexpr std::string_view programming = "programming";
+
+constexpr bool is_upkeep(std::string_view name) {
+  return name == calibration || name == scrubbing || name == programming;
+}
+}  // namespace account
 
 /// What has a price. As an event, a cell counts the charge through it, in attocoulombs.
 enum class Item : std::uint8_t {
@@ -50,30 +48,40 @@ inline constexpr std::array item_names{
     "adder_bit", "multiplier_bit", "comparator_bit", "counter_bit",     "gate",
     "sram_bit",  "wire_bit",       "set_pulse",      "reset_pulse"};
 
+class Counts {
+ public:
+  std::uint64_t& operator[](Item item) { return counts_[static_cast<std::size_t>(item)]; }
+  std::uint64_t operator[](Item item) const { return counts_[static_cast<std::size_t>(item)]; }
+
+  bool operator==(const Counts&) const = default;
+
+ private:
+  std::array<std::uint64_t, item_names.size()> counts_{};
+};
+
+/// Counts by account. No event or part belongs to two.
 class Tally {
  public:
-  std::uint64_t& operator()(Component component, Item item) {
-    return counts_[static_cast<std::size_t>(component)][static_cast<std::size_t>(item)];
-  }
-  std::uint64_t operator()(Component component, Item item) const {
-    return counts_[static_cast<std::size_t>(component)][static_cast<std::size_t>(item)];
-  }
+  /// Opens the account if it is new. The reference stays valid.
+  Counts& operator[](std::string_view name);
+  /// 0 if there is no such account.
+  std::uint64_t operator()(std::string_view name, Item item) const;
 
-  /// Calls `visit(component, item, count)` for each count that is not zero.
-  template <class Visit>
-  void for_each(const Visit& visit) const {
-    for (std::size_t component = 0; component < counts_.size(); ++component) {
-      for (std::size_t item = 0; item < item_names.size(); ++item) {
-        if (counts_[component][item] == 0) continue;
-        visit(static_cast<Component>(component), static_cast<Item>(item), counts_[component][item]);
-      }
-    }
-  }
+  /// Calls `visit(account, item, count)` for each count that is not zero: first those of the
+  /// modules, in the order in which they were built.
+  void for_each(const std::function<void(const std::string&, Item, std::uint64_t)>& visit) const;
 
   bool operator==(const Tally&) const = default;
 
  private:
-  std::array<std::array<std::uint64_t, item_names.size()>, component_names.size()> counts_{};
+  using Account = std::pair<std::string, Counts>;
+  static constexpr std::size_t shared_accounts = 5;
+
+  std::deque<Account> accounts_{{std::string(account::data_movement), {}},
+                                {std::string(account::hardening), {}},
+                                {std::string(account::calibration), {}},
+                                {std::string(account::scrubbing), {}},
+                                {std::string(account::programming), {}}};
 };
 
 }  // namespace hdxbar

@@ -25,6 +25,7 @@ struct Strike {
   std::uint8_t bit = 0;   ///< Of the stored word: data first, then copies or check bits.
   std::uint8_t size = 1;  ///< Adjacent bits, upwards, that stay within one part of the word.
   StrikeKind kind = StrikeKind::flip;
+  bool spent = false;  ///< A transient that has spoilt its read.
   /// Its lowest bit is the value that a permanent strike holds, or that a write driver writes.
   /// The others choose the row that a write driver hits.
   std::uint32_t detail = 0;

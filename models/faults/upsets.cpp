@@ -19,8 +19,7 @@ std::span<const Strike> all_of(const Scars& scars) {
 bool spoils(const Strike& strike, Live live) {
   if (strike.cycle >= live.read) return false;
   if (strike.kind == StrikeKind::permanent) return true;
-  return strike.cycle >= live.written &&
-         (strike.kind == StrikeKind::flip || strike.cycle >= live.last_read);
+  return strike.cycle >= live.written && !strike.spent;
 }
 
 }  // namespace
@@ -84,8 +83,8 @@ std::vector<std::uint32_t> Upsets::words(StateId target) const {
   return found;
 }
 
-std::uint64_t Upsets::read_struck(StateId target, std::size_t word, std::uint64_t value,
-                                  Live live) {
+std::uint64_t Upsets::peek(StateId target, std::size_t word, std::uint64_t value, Live live) {
+  if (empty()) return value;
   const State& state = (*state_)[target];
   StoredWord flipped{};
   StoredWord held{};
@@ -119,12 +118,12 @@ std::uint64_t Upsets::read_struck(StateId target, std::size_t word, std::uint64_
   return (value & ~data_mask) | recovered.value;
 }
 
-double Upsets::read_number(StateId target, std::size_t word, double value, double step, double zero,
-                           Live live) {
-  if (empty()) return value;
-  const auto code = static_cast<std::uint64_t>(std::llround(value / step + zero));
-  const auto change = static_cast<std::int64_t>(read_struck(target, word, code, live) - code);
-  return value + static_cast<double>(change) * step;
+std::uint64_t Upsets::read(StateId target, std::size_t word, std::uint64_t value, Live live) {
+  const std::uint64_t seen = peek(target, word, value, live);
+  for (Strike& strike : std::ranges::equal_range(own_, std::pair{target, word}, {}, place_of)) {
+    if (strike.kind == StrikeKind::transient && spoils(strike, live)) strike.spent = true;
+  }
+  return seen;
 }
 
 }  // namespace hdxbar

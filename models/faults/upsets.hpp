@@ -16,7 +16,6 @@ namespace hdxbar {
 struct Live {
   Cycle written = long_ago;
   Cycle read = 0;
-  Cycle last_read = long_ago;  ///< Which used up any earlier transient.
 };
 
 /// Strikes that arrive at random at a constant rate, in the order of their cycles.
@@ -62,13 +61,10 @@ class Upsets {
   std::vector<Strike> on(StateId target) const;
   std::vector<std::uint32_t> words(StateId target) const;
 
-  /// What a read of a word returns, if `value` was written to it.
-  std::uint64_t read(StateId target, std::size_t word, std::uint64_t value, Live live) {
-    return empty() ? value : read_struck(target, word, value, live);
-  }
-  /// The same for a number that the word holds as round(value / step + zero).
-  double read_number(StateId target, std::size_t word, double value, double step, double zero,
-                     Live live);
+  /// What a read of a word returns, if `value` was written to it. The read spends any transient.
+  std::uint64_t read(StateId target, std::size_t word, std::uint64_t value, Live live);
+  /// The same, but the transients are left for another look at the same read.
+  std::uint64_t peek(StateId target, std::size_t word, std::uint64_t value, Live live);
 
   /// Set when a parity check fails, which calls for another attempt.
   bool wants_retry = false;
@@ -76,8 +72,6 @@ class Upsets {
   bool uncorrectable = false;
 
  private:
-  std::uint64_t read_struck(StateId target, std::size_t word, std::uint64_t value, Live live);
-
   const StateTable* state_ = nullptr;
   Scars scars_;
   std::optional<StrikeProcess> passing_;

@@ -17,7 +17,7 @@ constexpr std::uint32_t parity_ending = 1;
 
 /// The level at which the block simulates a plan, if it can.
 Timing level_for(const ChipPlan& plan) {
-  if (plan.item_arrays.empty() || !plan.search_array) {
+  if (plan.options.encoder == Placement::software || plan.options.search == Placement::software) {
     throw InputError("the TLM block needs chip.encoder and chip.search to be crossbar");
   }
   if (std::abs(sc_core::sc_time(plan.clock_s(), sc_core::SC_SEC).to_seconds() / plan.clock_s() -
@@ -28,18 +28,18 @@ Timing level_for(const ChipPlan& plan) {
 }
 
 std::size_t window_bytes(const Model& model) {
+  if (model.schema.kind == SampleKind::text) return most_text_bytes;
   if (const auto* cosine = model.encoder.as<CosineEncoder>())
     return cosine->base.rows() * sizeof(float);
-  if (model.schema.kind == SampleKind::text) return most_text_bytes;
   return model.encoder.as<BinaryEncoder>()->low.size() * steps_of(model) * sizeof(float);
 }
 
 }  // namespace
 
 Accelerator::Accelerator(const sc_core::sc_module_name& name, const ChipPlan& plan,
-                         const RandomStream& random, Pace pace)
+                         const RandomStream& random, QueryTiming pace)
     : sc_module(name),
-      chip_("chip", plan, random, level_for(plan)),
+      chip_("chip", plan, random, {.timing = level_for(plan)}),
       exposure_(record().state, plan.options.faults, pace.query_cycles, random.fork("upsets")),
       text_(plan.model->schema.kind == SampleKind::text),
       window_(window_bytes(*plan.model)),
@@ -49,12 +49,14 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, const ChipPlan& pl
   }
   socket.register_b_transport(this, &Accelerator::b_transport);
   socket.register_transport_dbg(this, &Accelerator::transport_dbg);
-  chip_.answers(*this);
+  SC_METHOD(collect);
+  sensitive << chip_.replies->default_event();
+  dont_initialize();
   SC_METHOD(launch);
   sensitive << due_;
   dont_initialize();
   SC_METHOD(drive_interrupt);
-  sensitive << changed_ << chip_.fabric().encoding.freed();
+  sensitive << changed_ << chip_.pipeline().freed();
 }
 
 void Accelerator::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
@@ -64,7 +66,7 @@ void Accelerator::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_tim
     payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
   } else {
     // The window takes no time: the chip's own loading phase stands for that transfer.
-    if (payload.get_address() < input) delay += chip_.fabric().clock;
+    if (payload.get_address() < input) delay += chip_.circuit().clock;
     payload.set_response_status(access(payload, delay));
   }
 }
@@ -101,21 +103,17 @@ tlm::tlm_response_status Accelerator::access(tlm::tlm_generic_payload& payload,
 }
 
 std::uint32_t Accelerator::status_bits() {
-  Fabric& fabric = chip_.fabric();
   const std::uint64_t inside = staged_ - finished_;
-  const bool accepts = staged_ == launched_ && fabric.encoding.is_free() &&
-                       (fabric.plan.options.pipelined || inside == 0) &&
-                       inside + replies_.size() < most_replies;
+  const bool accepts = staged_ == launched_ && chip_.requests->is_clear() &&
+                       inside < slots_.size() && inside + replies_.size() < most_replies;
   return (accepts ? ready : 0) | (replies_.empty() ? 0 : answered) | (inside > 0 ? busy : 0);
 }
 
 tlm::tlm_response_status Accelerator::read(std::uint64_t address, std::uint32_t& value,
                                            bool takes) {
-  const Fabric& fabric = chip_.fabric();
-  const Model& model = *fabric.plan.model;
+  const Model& model = *chip_.plan().model;
   const auto femtojoules = [&] {
-    return static_cast<std::uint64_t>(
-        std::llround(fabric.prices->query_energy_j(fabric.record.events) * 1e15));
+    return static_cast<std::uint64_t>(std::llround(chip_.circuit().energy_j() * 1e15));
   };
   if (address >= answer && address <= latency && replies_.empty())
     return tlm::TLM_GENERIC_ERROR_RESPONSE;
@@ -151,7 +149,7 @@ tlm::tlm_response_status Accelerator::read(std::uint64_t address, std::uint32_t&
       value = model.schema.classes.size();
       break;
     case dimensions:
-      value = fabric.plan.dimensions();
+      value = chip_.plan().dimensions();
       break;
     case energy_low:
       value = static_cast<std::uint32_t>(femtojoules());
@@ -200,31 +198,36 @@ bool Accelerator::stage_query(bool scrubs) {
     std::memcpy(features.values().data(), window_.data(), length_);
     if (!std::ranges::all_of(features.values(), [](float x) { return std::isfinite(x); }))
       return false;
-    if (still_has_origins(chip_.fabric().plan.model->schema, features)) return false;
+    if (still_has_origins(chip_.plan().model->schema, features)) return false;
   }
   if (scrubs) exposure_.scrub();
-  slot.batch.queries.resize(1);
-  Query& query = slot.batch.queries.front();
-  query.start(slot.sample, nullptr, 0, exposure_.next_query(staged_));
-  query.number = staged_++;
-  query.scrub_cycles = scrubs ? record().scrub_cycles : 0;
+  slot.transaction.slot = staged_ % slots_.size();
+  slot.transaction.start(staged_, exposure_.next_query(staged_));
+  slot.scrub_cycles = scrubs ? chip_.circuit().record.scrub_cycles : 0;
+  ++staged_;
   return true;
 }
 
 void Accelerator::launch() {
   Slot& slot = slots_[launched_++ % slots_.size()];
   slot.started = sc_core::sc_time_stamp();
-  chip_.submit(slot.batch);
+  hw::Messages<hw::Request> request{
+      {&slot.transaction, {.samples = &slot.sample, .scrub_cycles = slot.scrub_cycles}}};
+  chip_.requests->put(request);
 }
 
-void Accelerator::take(QueryBatch& batch) {
-  const Query& query = batch.queries.front();
-  const sc_core::sc_time taken =
+void Accelerator::collect() {
+  hw::Messages<hw::Reply> taken;
+  if (!chip_.replies->take(taken)) return;
+  const auto& [transaction, reply] = taken.front();
+  const sc_core::sc_time took =
       sc_core::sc_time_stamp() - slots_[finished_++ % slots_.size()].started;
-  const bool failed = query.upsets.wants_retry;
-  replies_.push_back({static_cast<std::uint32_t>(failed ? no_answer : query.answer),
-                      failed ? parity_ending : static_cast<std::uint32_t>(query.ending),
-                      static_cast<std::uint32_t>(taken.value() / chip_.fabric().clock.value())});
+  const std::uint32_t how = transaction->upsets.wants_retry
+                                ? parity_ending
+                                : static_cast<std::uint32_t>(transaction->outcome());
+  replies_.push_back(
+      {static_cast<std::uint32_t>(how == 0 ? reply.label.value_or(no_answer) : no_answer), how,
+       static_cast<std::uint32_t>(took.value() / chip_.circuit().clock.value())});
   changed_.notify(sc_core::SC_ZERO_TIME);
 }
 

@@ -16,7 +16,7 @@
 
 namespace hdxbar {
 
-class Accelerator : public sc_core::sc_module, public Intake {
+class Accelerator : public sc_core::sc_module {
  public:
   /// The addresses of the 32-bit registers, and of the input window.
   enum Address : std::uint32_t {
@@ -47,21 +47,22 @@ class Accelerator : public sc_core::sc_module, public Intake {
   /// Programs the chip that `random` stands for. The plan must outlive it, and have both halves in
   /// hardware. Random upsets need the design's pace, from measure_pace().
   Accelerator(const sc_core::sc_module_name& name, const ChipPlan& plan, const RandomStream& random,
-              Pace pace = {});
+              QueryTiming pace = {});
 
   tlm_utils::simple_target_socket<Accelerator> socket{"socket"};
   /// High while a bit is set in both `status` and `interrupt_enable`.
   sc_core::sc_out<bool> interrupt{"interrupt"};
 
   /// What the chip has declared and counted so far.
-  const ChipRecord& record() { return chip_.fabric().record; }
+  const ChipRecord& record() { return chip_.circuit().settled_record(); }
 
  private:
   SC_HAS_PROCESS(Accelerator);
 
   struct Slot {
     Samples sample;
-    QueryBatch batch;
+    hw::Transaction transaction;
+    Cycle scrub_cycles = 0;
     sc_core::sc_time started;
   };
   struct Reply {
@@ -82,10 +83,10 @@ class Accelerator : public sc_core::sc_module, public Intake {
   std::uint32_t status_bits();
 
   void launch();
-  void take(QueryBatch& batch) override;
+  void collect();
   void drive_interrupt();
 
-  Chip chip_;
+  hw::Chip chip_;
   Exposure exposure_;
   bool text_;
   std::vector<unsigned char> window_;

@@ -1,85 +1,95 @@
 #include "sim/chip/chip.hpp"
 
-#include "sim/chip/bundling_encoder.hpp"
-#include "sim/chip/cascade_controller.hpp"
-#include "sim/chip/phase_encoder.hpp"
-#include "sim/chip/targets.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-namespace hdxbar {
+#include <algorithm>
+
+#include "hdc/error.hpp"
+#include "hdc/nearest.hpp"
+#include "sim/chip/design.hpp"
+#include "sim/chip/factory.hpp"
+
+namespace hdxbar::hw {
+namespace {
+
+[[noreturn]] void refuse_name(std::string_view key, const std::string& entry,
+                              const std::vector<std::string>& names) {
+  throw InputError(fmt::format("{} names '{}'; did you mean '{}'? This chip has {}", key, entry,
+                               nearest(entry, names), fmt::join(names, ", ")));
+}
+
+void check_list(std::string_view key, std::string_view list, const StateTable& state,
+                bool cmos_only) {
+  std::vector<std::string> names;
+  for (const State& target : state) {
+    if (target.words > 0 && (target.is_cmos() || !cmos_only)) names.push_back(target.name);
+  }
+  for (const std::string& entry : target_entries(list)) {
+    const auto named = [&](const std::string& name) { return names_target(entry, name); };
+    if (std::ranges::none_of(names, named)) refuse_name(key, entry, names);
+  }
+}
+
+void check_names(const ChipPlan& plan, const ChipRecord& record) {
+  const HardwareOptions& options = plan.options;
+  check_list("faults.targets", options.faults.targets, record.state, false);
+  check_list("hardening.triplicate", options.hardening.triplicate, record.state, true);
+  check_list("hardening.parity", options.hardening.parity, record.state, true);
+  check_list("hardening.secded", options.hardening.secded, record.state, true);
+  if (!plan.blocks) return;
+  std::vector<std::string> blocks(record.blocks.size());
+  std::ranges::transform(record.blocks, blocks.begin(), &BlockUse::name);
+  for (const auto& [name, maker] : plan.blocks->makers()) {
+    if (std::ranges::count(blocks, name) == 0) refuse_name("the block factory", name, blocks);
+  }
+}
+
+}  // namespace
 
 Chip::Chip(const sc_core::sc_module_name& name, const ChipPlan& plan, const RandomStream& random,
-           Timing timing, TraceOptions trace)
-    : sc_module(name), fabric_{plan, random, timing, trace} {
-  build_search(build_encoding());
-  check_targets(plan.options, fabric_.record.state);
-  fabric_.prices.emplace(plan.options, fabric_.record.parts);
+           CircuitOptions options)
+    : sc_module(name), plan_(plan), circuit_(plan.options, random, options) {
+  if (!plan.options.pipelined) whole_chip_ = pipeline_.add_stage("");
+  plan.design->build(*this);
+  check_names(plan, circuit_.record);
+  circuit_.set_prices();
 }
 
-template <class Module, class... Arguments>
-Module& Chip::add(const char* name, Arguments&... arguments) {
-  auto module = std::make_unique<Module>(name, fabric_, arguments...);
-  Module& added = *module;
-  units_.push_back(std::move(module));
-  return added;
+Stages Chip::add_stage(const std::string& ready_signal) {
+  circuit_.building_stage = whole_chip_ == 0 ? stages_++ : 0;
+  return pipeline_.add_stage(name() + ('.' + ready_signal));
 }
 
-Register Chip::build_encoding() {
-  if (fabric_.plan.options.encoder == Placement::software) {
-    auto& input = add<VectorBuffer>("input_buffer");
-    first_ = last_ = &input;
-    return input.output();
-  }
-  if (fabric_.plan.model->encoder.as<CosineEncoder>() != nullptr) {
-    auto& input = add<FeatureBuffer>("input_buffer");
-    auto& memory = add<AnalogItemMemory>("item_memory", input);
-    auto& encoder = add<PhaseEncoder>("encoder", input, memory);
-    input.next(memory);
-    memory.next(encoder);
-    first_ = &input;
-    last_ = &encoder;
-    return encoder.output();
-  }
-  auto& input = add<SymbolBuffer>("input_buffer");
-  auto& memory = add<SensedItemMemory>("item_memory");
-  auto& encoder = add<BundlingEncoder>("encoder", input, memory);
-  input.next(encoder);
-  first_ = &input;
-  last_ = &encoder;
-  return encoder.output();
+std::unique_ptr<Unit> Chip::make_replacement(const char* name) {
+  if (!plan_.blocks || !plan_.blocks->makers().contains(name)) return nullptr;
+  return plan_.blocks->makers().at(name)(name, circuit_, plan_);
 }
 
-void Chip::build_search(Register encoded) {
-  auto& buffer = add<QueryBuffer>("query_buffer", encoded);
-  last_->next(buffer);
-  if (fabric_.plan.options.search == Placement::software) {
-    auto& output = add<VectorOutput>("controller", buffer);
-    buffer.next(output);
-    output.next(*this);
-    return;
-  }
-  auto& memory = add<AssociativeMemory>("associative_memory", buffer);
-  auto& winner = add<WinnerTakeAll>("winner_take_all", memory);
-  auto& controller = add<CascadeController>("controller", winner);
-  buffer.next(controller);
-  controller.next(memory);
-  memory.next(winner);
-  winner.next(controller);
-  controller.answers(*this);
+void Chip::refuse_ports(const char* name) {
+  throw InputError(
+      fmt::format("the module that replaces {} does not have that block's ports", name));
 }
 
-void Chip::submit(QueryBatch& batch) {
-  batch.active.clear();
-  for (Query& query : batch.queries) batch.active.push_back(&query);
-  fabric_.encoding.occupy();
-  first_->take(batch);
+void Chip::connect_requests(Input<Request>& to, Stages enters) {
+  Channel<Request>& channel = add_channel<Request>({.enters = enters | whole_chip_});
+  requests = &channel;
+  to(channel);
 }
 
-void Chip::take(QueryBatch& batch) {
-  for (Query& query : batch.queries) {
-    if (query.upsets.uncorrectable) query.fail(Ending::error);
-  }
-  fabric_.searching.release();
-  answers->take(batch);
+void Chip::connect_replies(Output<Reply>& from, Stages leaves) {
+  Channel<Reply>& channel = add_channel<Reply>({.leaves = leaves | whole_chip_});
+  from(channel);
+  replies = &channel;
 }
 
-}  // namespace hdxbar
+void Chip::connect_writes(MatrixUnit& unit) {
+  Channel<ColumnValues>& there = add_channel<ColumnValues>({.enters = pipeline_.all()});
+  Channel<Acknowledgement>& back = add_channel<Acknowledgement>({.leaves = pipeline_.all()});
+  writes = &there;
+  unit.writes(there);
+  unit.acknowledgements(back);
+  acknowledgements = &back;
+}
+
+}  // namespace hdxbar::hw

@@ -3,33 +3,35 @@
 #include <algorithm>
 #include <cmath>
 
-namespace hdxbar {
+#include "hdc/error.hpp"
+
+namespace hdxbar::hw {
 namespace {
 
 constexpr std::size_t most_retries = 2;
 
-/// Enough queries to share each pass over the weights, and few enough to stay in the cache.
-std::size_t batch_size_for(const ChipPlan& plan) {
+}  // namespace
+
+std::size_t slots_for(const ChipPlan& plan, const ChipJob& job) {
+  if (job.timing == Timing::cycle) return CircuitOptions().slots;
+  // Enough queries to share each pass over the weights, and few enough to stay in the cache.
   constexpr std::size_t values_in_flight = 1'500'000;
   const std::size_t widest = std::max(plan.dimensions(), plan.model->cascade.branches.size());
-  return std::clamp<std::size_t>(values_in_flight / widest / 32 * 32, 32, 512);
+  const std::size_t batch = std::clamp<std::size_t>(values_in_flight / widest / 32 * 32, 32, 512);
+  return std::clamp<std::size_t>(job.requests.size(), 1, batch);
 }
-
-}  // namespace
 
 Host::Host(const sc_core::sc_module_name& name, Chip& chip, const ChipJob& job)
     : sc_module(name),
       chip_(chip),
-      fabric_(chip.fabric()),
+      circuit_(chip.circuit()),
       job_(job),
-      exposure_(fabric_.record.state, fabric_.plan.options.faults, job.pace.query_cycles,
-                fabric_.random.fork("upsets")),
-      batch_size_(job.timing == Timing::cycle ? 1 : batch_size_for(fabric_.plan)),
+      exposure_(circuit_.record.state, circuit_.hardware.faults, job.pace.query_cycles,
+                circuit_.random.fork("upsets")),
       gap_(static_cast<Cycle>(
-          std::min(query_interval_s(fabric_.plan, 0) / fabric_.plan.clock_s(), 1e11))),
-      paced_(fabric_.plan.options.pipelined, gap_),
-      flat_out_(fabric_.plan.options.pipelined, 0) {
-  const HardwareOptions& options = fabric_.plan.options;
+          std::min(query_interval_s(chip.plan(), 0) / chip.plan().clock_s(), 1e11))),
+      flights_(circuit_.slots) {
+  const HardwareOptions& options = circuit_.hardware;
   if (options.hardening.scrub_interval_s > 0 && job.pace.interval_s > 0) {
     queries_per_scrub_ = static_cast<std::size_t>(std::clamp(
         std::round(options.hardening.scrub_interval_s / job.pace.interval_s), 1.0, 1e18));
@@ -37,114 +39,165 @@ Host::Host(const sc_core::sc_module_name& name, Chip& chip, const ChipJob& job)
   for (const Strike& strike : job.damage) exposure_.remember(strike);
   run_.answers.resize(job.requests.size());
   if (job.keep_queries || options.search == Placement::software) {
-    run_.queries = {job.requests.size(), fabric_.plan.dimensions()};
+    run_.queries = {job.requests.size(), chip.plan().dimensions()};
   }
-  chip.answers(*this);
+  if (circuit_.tracer) {
+    accepted_ = circuit_.tracer->add(std::string(basename()) + ".accepted", 32);
+    answered_ = circuit_.tracer->add(std::string(basename()) + ".answered", 32);
+  }
+  require(job.writes.empty() || chip.writes != nullptr, "this chip has no memory to write to");
+  require(std::ranges::is_sorted(job.writes, {}, &ChipWrite::before) &&
+              (job.writes.empty() || job.writes.back().before <= job.requests.size()),
+          "the writes must be in the order of the requests that they come before");
   SC_METHOD(run);
-  sensitive << returned_ << fabric_.encoding.freed();
-}
-
-void Host::prepare(Query& query, std::size_t request) {
-  const ChipRequest& asked = job_.requests[request];
-  if (attempt_ > 0) {
-    query.start(*job_.samples, job_.encoded, asked.sample,
-                exposure_.retry(round_[sent_].before, request, attempt_));
-    return;
-  }
-  const bool scrubs = queries_per_scrub_ > 0 && request > 0 && request % queries_per_scrub_ == 0;
-  if (scrubs) exposure_.scrub();
-  query.start(*job_.samples, job_.encoded, asked.sample, exposure_.next_query(request));
-  query.scrub_cycles = scrubs ? fabric_.record.scrub_cycles : 0;
-  for (const Strike& strike : asked.strikes) query.upsets.add(strike);
-}
-
-void Host::send() {
-  Shipment& shipment = shipments_[fabric_.timing == Timing::cycle ? shipped_++ % 2 : 0];
-  shipment.batch.queries.resize(std::min(batch_size_, round_size() - sent_));
-  shipment.requests.clear();
-  shipment.sent_at = last_sent_ = fabric_.now();
-  for (Query& query : shipment.batch.queries) {
-    shipment.requests.push_back(attempt_ == 0 ? sent_ : round_[sent_].request);
-    prepare(query, shipment.requests.back());
-    query.number += job_.first_number;
-    ++sent_;
-  }
-  ++in_flight_;
-  accepted.signal.write(attempts_sent_ += shipment.requests.size());
-  chip_.submit(shipment.batch);
+  sensitive << chip.replies->default_event() << chip.pipeline().freed() << gap_over_;
+  if (chip.writes != nullptr) sensitive << chip.acknowledgements->default_event();
 }
 
 void Host::run() {
-  fabric_.guard([this] {
-    if (in_flight_ == 0 && fabric_.now() < paced_.last_answer()) {
-      next_trigger(fabric_.time_of(paced_.last_answer() - fabric_.now()));
-      return;
-    }
-    if (sent_ == round_size() && in_flight_ == 0) {
-      round_ = std::exchange(next_round_, {});
-      ++attempt_;
-      sent_ = 0;
-      paced_.drain();
-      flat_out_.drain();
-      if (round_.empty() && !std::exchange(finished_, true)) sc_core::sc_pause();
-    }
-    const bool overlaps = fabric_.timing == Timing::cycle && fabric_.plan.options.pipelined;
-    if (sent_ == round_size() || !fabric_.encoding.is_free()) return;
-    if (in_flight_ > (overlaps ? 1 : 0)) return;
-    if (in_flight_ > 0 && fabric_.now() < last_sent_ + gap_) {
-      next_trigger(fabric_.time_of(last_sent_ + gap_ - fabric_.now()), returned_);
-      return;
-    }
-    if (attempt_ == 0) job_.progress("simulating", sent_, round_size());
-    send();
+  circuit_.guard([this] {
+    collect();
+    dispatch();
   });
 }
 
-void Host::take(QueryBatch& batch) {
-  const Shipment& shipment = shipments_[&batch == &shipments_[0].batch ? 0 : 1];
-  for (std::size_t i = 0; i < batch.queries.size(); ++i) {
-    const Query& query = batch.queries[i];
-    record(query, shipment.requests[i],
-           fabric_.timing == Timing::cycle ? Pipeline::Passage{shipment.sent_at, fabric_.now()}
-                                           : paced_.pass(query));
+void Host::collect() {
+  const auto land = [this](const Transaction& transaction) -> Flight& {
+    Flight& flight = flights_[transaction.slot];
+    flight.done = true;
+    flight.on_kernel.ended = circuit_.now();
+    return flight;
+  };
+  chip_.replies->take(replies_);
+  for (const auto& [transaction, reply] : replies_) land(*transaction).reply = reply;
+  if (Messages<Acknowledgement> done;
+      chip_.writes != nullptr && chip_.acknowledgements->take(done)) {
+    land(*done.front().transaction);
   }
-  --in_flight_;
-  answered.signal.write(attempts_answered_);
-  returned_.notify(sc_core::SC_ZERO_TIME);
+  // A batch comes back in the order in which its searches end, and is timed in its own.
+  for (; in_flight() > 0 && flights_[retired_ % flights_.size()].done; ++retired_) {
+    const Flight& flight = flights_[retired_ % flights_.size()];
+    const Passage passage = time(flight);
+    if (!flight.writes) record(flight, passage);
+  }
 }
 
-void Host::record(const Query& query, std::size_t request, Pipeline::Passage passage) {
-  flat_out_.pass(query);
-  if (attempts_answered_++ == 0) {
-    first_answer_ = flat_out_.last_answer();
-    first_stage_cycles_ = fabric_.plan.options.pipelined
-                              ? std::max(query.handed_over, query.cycle - query.encoded_at)
-                              : query.cycle;
+void Host::dispatch() {
+  const ChipWrite* write = written_ < job_.writes.size() ? &job_.writes[written_] : nullptr;
+  if (write != nullptr && write->before == sent_) {
+    if (in_flight() == 0) send_write(*write);
+    return;
   }
-  Answer& answer = run_.answers[request];
-  answer.label = query.answer;
-  answer.ending = query.ending == Ending::answered && attempt_ > 0 ? Ending::retried : query.ending;
-  answer.latency += passage.answered_at - passage.sent_at;
-  answer.own_cycles += query.cycle;
-  answer.comparisons += query.comparisons;
-  answer.upsets += std::ranges::count_if(query.upsets.own(),
-                                         [](const Strike& strike) { return strike.cycle >= 0; });
-  if (run_.queries.rows() > 0) std::ranges::copy(query.bits, run_.queries.row(request).begin());
+  if (sent_ == round_size() && in_flight() == 0) {
+    round_ = std::exchange(next_round_, {});
+    ++attempt_;
+    sent_ = 0;
+    if (round_.empty() && !std::exchange(finished_, true)) sc_core::sc_pause();
+  }
+  const std::size_t left = (write != nullptr ? write->before : round_size()) - sent_;
+  if (left == 0) return;
+  if (!circuit_.at_cycle_level()) {
+    if (in_flight() == 0) send_queries(std::min(left, flights_.size()));
+  } else if (in_flight() > 0 && circuit_.now() < last_launch_ + gap_) {
+    gap_over_.notify(circuit_.time_of(last_launch_ + gap_ - circuit_.now()));
+  } else if (in_flight() < flights_.size() && chip_.requests->is_clear()) {
+    send_queries(1);
+  }
+}
 
-  if (!query.upsets.wants_retry) return;
-  answer.label = no_answer;
-  answer.ending = Ending::error;
-  if (attempt_ < most_retries) next_round_.push_back({request, query.upsets});
+Host::Flight& Host::launch() {
+  const std::size_t slot = launched_++ % flights_.size();
+  Flight& flight = flights_[slot];
+  flight.transaction.slot = slot;
+  flight.drains = sent_ == 0;
+  flight.writes = flight.done = false;
+  flight.on_kernel.entered = last_launch_ = circuit_.now();
+  return flight;
+}
+
+void Host::send_queries(std::size_t count) {
+  if (attempt_ == 0) job_.progress("simulating", sent_, round_size());
+  for (const std::size_t end = sent_ + count; sent_ < end; ++sent_) {
+    Flight& flight = launch();
+    const std::size_t request = flight.request = attempt_ == 0 ? sent_ : round_[sent_].request;
+    const ChipRequest& asked = job_.requests[request];
+    const bool scrubs =
+        attempt_ == 0 && queries_per_scrub_ > 0 && request > 0 && request % queries_per_scrub_ == 0;
+    if (scrubs) exposure_.scrub();
+    Transaction& transaction = flight.transaction;
+    transaction.start(job_.first_number + asked.sample,
+                      attempt_ == 0 ? exposure_.next_query(request)
+                                    : exposure_.retry(round_[sent_].before, request, attempt_));
+    if (attempt_ == 0) {
+      for (const Strike& strike : asked.strikes) transaction.upsets.add(strike);
+    }
+    requests_.push_back(
+        {&transaction,
+         {job_.samples, job_.encoded, asked.sample, scrubs ? circuit_.record.scrub_cycles : 0}});
+  }
+  queries_sent_ += count;
+  if (accepted_ != nullptr) circuit_.tracer->book(accepted_, circuit_.now(), queries_sent_);
+  chip_.requests->put(requests_);
+}
+
+void Host::send_write(const ChipWrite& write) {
+  Flight& flight = launch();
+  flight.drains = flight.writes = true;
+  flight.transaction.start(written_++, {});
+  Messages<ColumnValues> message{{&flight.transaction, {write.column, write.values, write.time_s}}};
+  chip_.writes->put(message);
+}
+
+/// At cycle level the times are the kernel's own.
+Passage Host::time(const Flight& flight) {
+  const auto pass = [&](Timetable& timetable, Cycle gap) {
+    const auto [entered, ended] = timetable.last();
+    return timetable.pass(flight.transaction,
+                          flight.drains ? ended : std::min(entered + gap, ended));
+  };
+  const bool on_kernel = circuit_.at_cycle_level();
+  const Passage passage = on_kernel ? flight.on_kernel : pass(paced_, gap_);
+  const Cycle at_full_load = gap_ == 0 ? passage.ended : pass(flat_out_, 0).ended;
+  if (flight.writes) return passage;
+  last_answer_ = at_full_load;
+  if (queries_answered_++ > 0) return passage;
+  first_answer_ = at_full_load;
+  // A lone query has no other to follow it, so its interval is that of a stream of its like.
+  Timetable stream;
+  const Cycle first = stream.pass(flight.transaction, 0).ended;
+  run_.interval_cycles = static_cast<double>(stream.pass(flight.transaction, 0).ended - first);
+  return passage;
+}
+
+void Host::record(const Flight& flight, Passage passage) {
+  const Transaction& transaction = flight.transaction;
+  if (answered_ != nullptr) circuit_.tracer->book(answered_, circuit_.now(), queries_answered_);
+  Answer& answer = run_.answers[flight.request];
+  answer.ending = transaction.upsets.wants_retry ? Ending::error : transaction.outcome();
+  answer.label =
+      answer.ending == Ending::answered ? flight.reply.label.value_or(no_answer) : no_answer;
+  if (answer.ending == Ending::answered && attempt_ > 0) answer.ending = Ending::retried;
+  answer.latency += passage.ended - passage.entered;
+  answer.own_cycles += transaction.cycle;
+  answer.comparisons += flight.reply.comparisons;
+  answer.upsets += std::ranges::count_if(transaction.upsets.own(),
+                                         [](const Strike& strike) { return strike.cycle >= 0; });
+  if (run_.queries.rows() > 0) {
+    std::ranges::copy(flight.reply.query, run_.queries.row(flight.request).begin());
+  }
+  if (transaction.upsets.wants_retry && attempt_ < most_retries) {
+    next_round_.push_back({flight.request, transaction.upsets});
+  }
 }
 
 ChipRun Host::finish() {
-  const std::size_t requests = job_.requests.size();
-  run_.interval_cycles = requests > 1
-                             ? static_cast<double>(flat_out_.last_answer() - first_answer_) /
-                                   static_cast<double>(requests - 1)
-                             : static_cast<double>(first_stage_cycles_);
-  run_.record = fabric_.record;
+  require(finished_, "the chip stopped with a query in it: a block has not passed its message on");
+  if (const std::size_t requests = job_.requests.size(); requests > 1) {
+    run_.interval_cycles =
+        static_cast<double>(last_answer_ - first_answer_) / static_cast<double>(requests - 1);
+  }
+  run_.record = circuit_.settled_record();
   return std::move(run_);
 }
 
-}  // namespace hdxbar
+}  // namespace hdxbar::hw

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "sim/chip/host.hpp"
-#include "sim/chip/waveform.hpp"
+#include "sim/core/waveform.hpp"
 
 namespace hdxbar {
 
@@ -22,25 +22,24 @@ std::vector<Label> labels_of(const ChipRun& run) {
 }
 
 ChipRun simulate_chip(const ChipPlan& plan, const RandomStream& random, const ChipJob& job) {
+  if (plan.options.encoder == Placement::software && job.encoded == nullptr &&
+      job.samples != nullptr) {
+    const BitMatrix encoded = encode(plan.model->encoder, *job.samples);
+    ChipJob with_queries = job;
+    with_queries.encoded = &encoded;
+    return simulate_chip(plan, random, with_queries);
+  }
   ChipRun run;
   with_fresh_kernel([&] {
-    Chip chip("chip", plan, random, job.timing, {!job.vcd.empty(), job.whole_vectors});
-    Host host("host", chip, job);
-    std::optional<Waveform> waveform;
-    if (!job.vcd.empty()) {
-      waveform.emplace("waveform", chip, job.vcd);
-      waveform->add(host.accepted);
-      waveform->add(host.answered);
-    }
-    try {
-      sc_core::sc_start();
-    } catch (const sc_core::sc_report&) {
-      if (chip.fabric().failure) std::rethrow_exception(chip.fabric().failure);
-      throw;
-    }
+    hw::Chip chip("chip", plan, random,
+                  {job.timing, hw::slots_for(plan, job), !job.vcd.empty(), job.whole_vectors});
+    hw::Host host("host", chip, job);
+    std::optional<hw::Waveform> waveform;
+    if (!job.vcd.empty()) waveform.emplace("waveform", chip.circuit(), chip.name(), job.vcd);
+    chip.circuit().simulate();
     run = host.finish();
     if (waveform) {
-      sc_core::sc_start(chip.fabric().time_of(2));  // So that the last answer can be seen.
+      sc_core::sc_start(chip.circuit().time_of(2));  // So that the last answer can be seen.
       waveform->save();
     }
   });
@@ -59,13 +58,11 @@ double query_interval_s(const ChipPlan& plan, double interval_cycles) {
   return std::max(interval_cycles * plan.clock_s(), rate_hz > 0 ? 1 / rate_hz : 0);
 }
 
-Pace measure_pace(const ChipPlan& plan, const Samples& samples, const RandomStream& random) {
+QueryTiming measure_pace(const ChipPlan& plan, const Samples& samples, const RandomStream& random) {
   const HardwareOptions& options = plan.options;
   if (options.faults.upsets_per_query == 0 && options.hardening.scrub_interval_s == 0) return {};
-  const BitMatrix encoded = encode(plan.model->encoder, samples);
-  const ChipRun run = simulate_chip(
-      plan, random,
-      {.samples = &samples, .encoded = &encoded, .requests = each_sample(samples.size())});
+  const ChipRun run =
+      simulate_chip(plan, random, {.samples = &samples, .requests = each_sample(samples.size())});
   double cycles = 0;
   for (const Answer& answer : run.answers) cycles += static_cast<double>(answer.own_cycles);
   return {cycles / static_cast<double>(samples.size()),

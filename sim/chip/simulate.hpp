@@ -9,11 +9,12 @@
 #include "hdc/progress.hpp"
 #include "hdc/random.hpp"
 #include "models/faults/strike.hpp"
-#include "sim/chip/plan.hpp"
-#include "sim/chip/query.hpp"
-#include "sim/chip/record.hpp"
+#include "sim/blocks/plan.hpp"
+#include "sim/core/record.hpp"
 
 namespace hdxbar {
+
+inline constexpr Label no_answer = -1;
 
 /// A sample meets the same noise however often it is asked. Strikes reach only their own request.
 struct ChipRequest {
@@ -24,21 +25,31 @@ struct ChipRequest {
 /// The first `count` samples, without strikes.
 std::vector<ChipRequest> each_sample(std::size_t count);
 
+/// New contents for a column of the associative memory, written before a request is sent.
+struct ChipWrite {
+  std::size_t before = 0;
+  std::size_t column = 0;
+  std::vector<float> values;  ///< For each row, a share of full scale from -1 to 1.
+  double time_s = 0;          ///< The chip's age at the write. It is read at device.age.
+};
+
 /// How fast a design runs, which sets the rate of upsets in each cycle and the queries between
 /// scrubs. Both are 0 for a run without random upsets and scrubs.
-struct Pace {
+struct QueryTiming {
   double query_cycles = 0;
   double interval_s = 0;
 };
 
 struct ChipJob {
   const Samples* samples = nullptr;
-  const BitMatrix* encoded = nullptr;  ///< Of the samples; needed if the chip has no encoder.
+  /// The samples as the plan's model encodes them, if that is at hand and the chip has no encoder.
+  const BitMatrix* encoded = nullptr;
   std::vector<ChipRequest> requests;
+  std::vector<ChipWrite> writes;
   std::vector<Strike> damage;      ///< That the chip has from the start.
   std::uint64_t first_number = 0;  ///< Sample i meets the noise of query number first_number + i.
   Timing timing = Timing::transaction;
-  Pace pace;
+  QueryTiming pace;
   bool keep_queries = false;  ///< They are always kept if the search is left to software.
   std::string vcd;            ///< A waveform file, which needs the cycle level.
   bool whole_vectors = false;
@@ -70,7 +81,7 @@ std::vector<Label> labels_of(const ChipRun& run);
 ChipRun simulate_chip(const ChipPlan& plan, const RandomStream& random, const ChipJob& job);
 
 /// The pace of the design on calibration samples, or zeros if it has neither upsets nor scrubs.
-Pace measure_pace(const ChipPlan& plan, const Samples& samples, const RandomStream& random);
+QueryTiming measure_pace(const ChipPlan& plan, const Samples& samples, const RandomStream& random);
 
 /// The time from one query to the next that leakage and upkeep are spread over.
 double query_interval_s(const ChipPlan& plan, double interval_cycles);

@@ -10,6 +10,7 @@
 
 #include "hdc/error.hpp"
 #include "hdc/kernels/instructions.hpp"
+#include "hdc/nearest.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
 

@@ -93,6 +93,14 @@ json::object explanation_json(const Explanation& explanation) {
   return {{"mapping", to_json(explanation.mapping)}, {"effects", std::move(effects)}};
 }
 
+json::value digital_json(const DigitalTwin& digital) {
+  json::object object = to_json(digital.costs).as_object();
+  object["latency_s"] = digital.latency_s;
+  object["accuracy"] = digital.accuracy;
+  for (const auto& [name, value] : digital.choices) object[name] = value;
+  return object;
+}
+
 void write(const json::value& value, std::size_t indent, std::string& out) {
   if (value.is_double()) {
     out += std::isfinite(value.get_double()) ? fmt::format("{}", value.get_double()) : "null";
@@ -181,9 +189,7 @@ json::value to_json(const Result& result) {
   if (result.hardware) {
     object["hardware"] = hardware_json(*result.hardware);
     object["hardware"].as_object()["yield"] = yield_json(yield_of(result));
-    json::value baseline = to_json(result.hardware->baseline.costs);
-    baseline.as_object()["latency_s"] = result.hardware->baseline.latency_s;
-    object["cmos"] = std::move(baseline);
+    object["cmos"] = digital_json(result.digital);
   }
   if (result.explanation) object["explanation"] = explanation_json(*result.explanation);
   object["notes"] = json::value_from(result.notes);
@@ -193,6 +199,7 @@ json::value to_json(const Result& result) {
                     {"reference_query_s", host.reference_query_s},
                     {"plan_s", host.plan_s},
                     {"chips_s", host.chips_s},
+                    {"digital_s", host.digital_s},
                     {"total_s", host.total_s},
                     {"threads", host.threads},
                     {"peak_memory_bytes", host.peak_memory_bytes}};

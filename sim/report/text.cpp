@@ -25,10 +25,16 @@ std::string chips_text(const Result& result) {
   std::string halves;
   if (options.encoder == Placement::software) halves += ", encoding in software";
   if (options.search == Placement::software) halves += ", search in software";
-  return row("Chips", fmt::format("{} of {} PCM devices, age {}, {} CMOS{}",
-                                  result.hardware->chip_accuracies.size(), result.hardware->devices,
-                                  seconds(options.array.device.age_s),
-                                  format_quantity(options.technology.node_m, Unit::metre), halves));
+  std::string kind = fmt::format("{} PCM devices, age {}", result.hardware->devices,
+                                 seconds(options.array.device.age_s));
+  if (options.design != DesignKind::pcm) {
+    kind = fmt::format("the {} design", name_of(options.design, design_names));
+    for (const auto& [name, value] : result.hardware->choices)
+      kind += fmt::format(", {} {}", spaced(name), value);
+  }
+  return row("Chips",
+             fmt::format("{} of {}, {} CMOS{}", result.hardware->chip_accuracies.size(), kind,
+                         format_quantity(options.technology.node_m, Unit::metre), halves));
 }
 
 std::string loss_text(const HardwareSummary& hardware) {
@@ -72,9 +78,10 @@ std::string yield_text(const Result& result) {
                                   100 * least));
 }
 
-std::string costs_text(const HardwareSummary& hardware) {
+std::string costs_text(const Result& result) {
+  const HardwareSummary& hardware = *result.hardware;
   const Costs& pcm = hardware.costs;
-  const Costs& cmos = hardware.baseline.costs;
+  const Costs& cmos = result.digital.costs;
   const auto both = [](std::string_view label, const std::string& first,
                        const std::string& second) {
     return row(label, fmt::format("{:<44}{}", first, second));
@@ -89,8 +96,11 @@ std::string costs_text(const HardwareSummary& hardware) {
     return format_quantity(costs.throughput_hz, Unit::hertz);
   };
   std::string text =
-      both("", "PCM chip", "All-CMOS") +
-      both("Latency", latency_text(hardware.latency), seconds(hardware.baseline.latency_s)) +
+      both("", result.settings.hardware.design == DesignKind::pcm ? "PCM chip" : "This chip",
+           "Digital chip") +
+      both("Accuracy", fmt::format("{:.2f}%", 100 * hardware.accuracy.mean),
+           fmt::format("{:.2f}%", 100 * result.digital.accuracy)) +
+      both("Latency", latency_text(hardware.latency), seconds(result.digital.latency_s)) +
       both("Throughput",
            fmt::format("{}, set by the {}", rate(pcm), spaced(hardware.limiting_block)),
            rate(cmos)) +
@@ -114,7 +124,7 @@ std::string costs_text(const HardwareSummary& hardware) {
   if (rest_j > 0) part("the rest, each below 1%", rest_j);
   return text + fmt::format(
                     "Recalled or assumed prices make up {:.0f}% of the energy, and {:.0f}% of the "
-                    "all-CMOS one.\n",
+                    "digital chip's.\n",
                     100 * unverified_share(pcm.energy_j), 100 * unverified_share(cmos.energy_j));
 }
 
@@ -171,8 +181,7 @@ std::string screen_text(const Result& result) {
   if (result.hardware) text += loss_text(*result.hardware);
   text += row("Software", fmt::format("{:.2f}%", 100 * result.reference.accuracy.mean));
   if (result.hardware)
-    text +=
-        accuracy_text(*result.hardware) + yield_text(result) + "\n" + costs_text(*result.hardware);
+    text += accuracy_text(*result.hardware) + yield_text(result) + "\n" + costs_text(result);
   if (result.explanation) text += "\n" + explanation_text(*result.explanation);
   return text + notes_text(result.notes);
 }

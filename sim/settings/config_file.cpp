@@ -11,6 +11,7 @@
 #include "hdc/embedded_file.hpp"
 #include "hdc/error.hpp"
 #include "hdc/io/files.hpp"
+#include "hdc/nearest.hpp"
 
 namespace hdxbar {
 

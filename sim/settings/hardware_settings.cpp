@@ -1,7 +1,5 @@
 #include "sim/settings/hardware_settings.hpp"
 
-#include "sim/chip/plan.hpp"
-
 namespace hdxbar {
 namespace {
 
@@ -16,13 +14,16 @@ struct Parts {
 };
 
 void declare_chip(SettingTable& table, HardwareOptions& options, Parts has) {
+  table.choice(
+      "chip.design", options.design, {design_names.begin(), design_names.end()},
+      "The chip to simulate: with PCM crossbars, or the digital one that results set beside it");
   table.choice("chip.encoder", options.encoder, {"crossbar", "software"},
                "Where samples are encoded. What software does is not charged");
   table.choice("chip.search", options.search, {"crossbar", "software"},
                "Where queries are compared with the stored vectors");
   StorageOptions& storage = options.storage;
   table.choice("chip.weights", storage.cells, {"analog", "binary", "few-level", "bit-sliced"},
-               "The cells of the associative memory; the model is trained for them");
+               "The cells of the associative memory; the trained model is rounded for them");
   table
       .integer("chip.levels", storage.levels, {2, 128},
                "Conductance levels of a device; a pair holds twice as many weights, less one")
@@ -187,6 +188,18 @@ void declare_settings(SettingTable& table, HardwareOptions& options, const Model
                  "chip.encoder and chip.search are both software");
   }
   declare_faults(table, options.faults, options.hardening);
+  for (const std::string_view prefix : pcm_only_settings) {
+    table.act_if(prefix, options.design == DesignKind::pcm, "chip.design is not pcm");
+  }
+  table.integer(
+      "baseline.lanes", options.digital.lanes, {0, 1 << 24},
+      "Weights that each memory of the digital chip multiplies in a cycle; 0 for the fewest "
+      "that keep up with the PCM chip");
+  table
+      .integer("baseline.weight_bits", options.digital.weight_bits, {0, 8},
+               "The bits of a stored weight in the digital chip; 0 for the fewest that keep the "
+               "accuracy")
+      .acts_if(has.searches, "chip.search is software");
 }
 
 }  // namespace hdxbar

@@ -21,7 +21,8 @@ void declare_model(SettingTable& table, Settings& settings) {
       .flag("hdc.train_on_chip", settings.train_on_chip,
             "Whether each chip gets a model of its own, trained on the encodings that it produces "
             "when new")
-      .acts_if(settings.hardware.encoder == Placement::crossbar, "chip.encoder is software");
+      .acts_if(settings.hardware.encoder == Placement::crossbar, "chip.encoder is software")
+      .acts_if(settings.hardware.design == DesignKind::pcm, "chip.design is not pcm");
   table.act_if("hdc.", settings.model_file.empty(), "hdc.model gives a trained model");
   table.path("hdc.model", settings.model_file, "A saved model to use instead of training one");
 }
@@ -35,7 +36,7 @@ void declare_run(SettingTable& table, RunOptions& run) {
   table.integer("run.threads", run.threads, {0, 4096},
                 "Threads; 0 for every core. Results do not depend on it");
   table.choice("run.timing", run.timing, {"transaction", "cycle"},
-               "Whether queries pass in batches, or step through each phase on the clock. Results "
+               "Whether queries pass in batches, or one by one on the SystemC clock. Results "
                "are the same");
   table.path("run.vcd", run.vcd, "A waveform file of the first chip, at cycle level");
   constexpr auto no_trace = "run.vcd names no file";
@@ -151,8 +152,6 @@ SettingTable table_of(Settings& settings) {
   declare_settings(table, settings.data);
   declare_model(table, settings);
   declare_settings(table, settings.hardware, settings.hdc);
-  table.integer("baseline.lanes", settings.baseline_lanes, {1, 1 << 24},
-                "Weights that the all-CMOS baseline reads and adds in each cycle");
   declare_environment(table, settings.environment);
   declare_run(table, settings.run);
   declare_settings(table, settings.study);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <set>
 #include <span>
 #include <string>
@@ -12,12 +13,15 @@
 #include "hdc/options.hpp"
 #include "models/faults/environment.hpp"
 #include "models/options.hpp"
-#include "sim/chip/record.hpp"
 #include "sim/settings/study_settings.hpp"
 #include "sim/settings/table.hpp"
 #include "workloads/options.hpp"
 
 namespace hdxbar {
+
+namespace hw {
+class BlockFactory;
+}
 
 struct RunOptions {
   std::size_t chips = 8;
@@ -40,10 +44,12 @@ struct Settings {
   bool train_for_noise = false;
   bool train_on_chip = false;
   HardwareOptions hardware;
-  std::size_t baseline_lanes = 4096;
   Environment environment;
   RunOptions run;
   StudyOptions study;
+
+  /// Modules that take the place of built-in blocks; see sim/chip/factory.hpp. It may be null.
+  std::shared_ptr<const hw::BlockFactory> blocks;
 
   Job job = Job::run;
   std::size_t injections = 0;  ///< Of Job::inject.

@@ -87,7 +87,4 @@ class SettingTable {
   std::deque<Setting> settings_;
 };
 
-/// The candidate that is most likely to be what was meant by `typed`.
-std::string nearest(std::string_view typed, std::span<const std::string> candidates);
-
 }  // namespace hdxbar

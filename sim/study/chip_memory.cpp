@@ -5,7 +5,6 @@
 
 #include "hdc/parallel.hpp"
 #include "models/array/cells.hpp"
-#include "sim/chip/plan.hpp"
 
 namespace hdxbar {
 namespace {

@@ -8,9 +8,20 @@
 namespace hdxbar {
 namespace {
 
+ChipPlan plan_model(const Model& model, const Subject& subject, const Settings& settings,
+                    const Progress& progress = no_progress) {
+  ChipPlan plan = plan_chip(
+      {model, subject.training_queries, subject.data->train, settings.hdc, subject.memo, progress},
+      settings.hardware);
+  plan.blocks = settings.blocks;
+  return plan;
+}
+
 /// A model that has learnt from what one chip, when new, makes of the training samples.
 Model train_on_chip(const Subject& subject, const Settings& settings, const RandomStream& chip) {
-  HardwareOptions encoding = settings.hardware;
+  Settings new_chip = settings;
+  new_chip.blocks = nullptr;
+  HardwareOptions& encoding = new_chip.hardware;
   encoding.search = Placement::software;
   encoding.array.device.age_s = 0;
   encoding.faults = {};
@@ -18,7 +29,7 @@ Model train_on_chip(const Subject& subject, const Settings& settings, const Rand
   const Encode through_chip = [&](const Encoder& encoder, const Samples& samples) {
     Model model = subject.model;
     model.encoder = encoder;
-    return simulate_chip(plan_chip(model, subject.training_queries, encoding), chip,
+    return simulate_chip(plan_model(model, subject, new_chip), chip,
                          {.samples = &samples,
                           .requests = each_sample(samples.size()),
                           // Beyond the numbers of the queries, whose noise it must not share.
@@ -38,13 +49,14 @@ void run_chip(const Subject& subject, const Settings& settings, const ChipPlan& 
     if (ledger != nullptr) ledger->add(followed, run);
   };
   const bool own_model = settings.train_on_chip && settings.model_file.empty() &&
+                         settings.hardware.design == DesignKind::pcm &&
                          settings.hardware.encoder == Placement::crossbar;
   if (!own_model) {
     simulate(plan);
     return;
   }
   const Model model = train_on_chip(subject, settings, random);
-  simulate(plan_chip(model, subject.training_queries, settings.hardware));
+  simulate(plan_model(model, subject, settings));
 }
 
 ChipJob job_for(const Subject& subject, const Settings& settings, const ChipPlan& plan) {
@@ -61,9 +73,9 @@ RandomStream chip_stream(const Settings& settings, std::size_t chip) {
   return RandomStream(settings.run.seed).fork("chips").fork(chip);
 }
 
-ChipPlan plan_for(const Subject& subject, const Settings& settings) {
+ChipPlan plan_for(const Subject& subject, const Settings& settings, const Progress& progress) {
   require_memory(job_memory(*subject.data, settings, &subject.model));
-  return plan_chip(subject.model, subject.training_queries, settings.hardware);
+  return plan_model(subject.model, subject, settings, progress);
 }
 
 HardwareSummary run_chips(const Subject& subject, const Settings& settings, const ChipPlan& plan,
@@ -76,7 +88,7 @@ HardwareSummary run_chips(const Subject& subject, const Settings& settings, cons
     };
     run_chip(subject, settings, plan, first_chip + chip, job, &ledger);
   }
-  return ledger.summary(plan, settings.baseline_lanes);
+  return ledger.summary(plan);
 }
 
 void trace_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan) {

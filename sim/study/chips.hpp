@@ -15,7 +15,8 @@ namespace hdxbar {
 RandomStream chip_stream(const Settings& settings, std::size_t chip);
 
 /// The subject's model, mapped onto the design in the settings.
-ChipPlan plan_for(const Subject& subject, const Settings& settings);
+ChipPlan plan_for(const Subject& subject, const Settings& settings,
+                  const Progress& progress = no_progress);
 
 /// Runs settings.run.chips chips, from number `first_chip`. `plan` is that of plan_for().
 HardwareSummary run_chips(const Subject& subject, const Settings& settings, const ChipPlan& plan,

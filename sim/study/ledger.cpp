@@ -7,7 +7,6 @@
 
 #include "hdc/error.hpp"
 #include "models/array/cells.hpp"
-#include "sim/study/baseline.hpp"
 #include "sim/study/loss.hpp"
 
 namespace hdxbar {
@@ -36,14 +35,14 @@ void average(Bill& sum, double chips) {
 
 void summarise_upkeep(const ChipPlan& plan, const ChipRecord& record, HardwareSummary& summary) {
   const PriceList prices(plan.options, record.parts);
-  const auto upkeep = [&](Component component, double time_s) {
+  const auto upkeep = [&](std::string_view component, double time_s) {
     return Upkeep{prices.energy_j(record.events, component), time_s};
   };
-  summary.programming = upkeep(Component::programming, record.programming_s);
-  summary.calibration = upkeep(Component::calibration,
-                               static_cast<double>(record.calibration_cycles) * plan.clock_s());
+  summary.programming = upkeep(account::programming, record.programming_s);
+  summary.calibration =
+      upkeep(account::calibration, static_cast<double>(record.calibration_cycles) * plan.clock_s());
   summary.scrubbing =
-      upkeep(Component::scrubbing, static_cast<double>(record.scrub_cycles) * plan.clock_s());
+      upkeep(account::scrubbing, static_cast<double>(record.scrub_cycles) * plan.clock_s());
 
   const auto share_of_time = [](const Upkeep& occasion, double interval_s, std::string_view key) {
     if (interval_s > 0 && occasion.time_s >= interval_s) {
@@ -91,11 +90,14 @@ void Ledger::add(const ChipPlan& plan, const ChipRun& run) {
   if (sums_.chip_accuracies.empty()) {
     first_ = record;
     busy_.resize(record.blocks.size());
+    stages_.resize(record.blocks.back().stage + 1);
   }
   add_answers(run.answers);
   interval_cycles_ += run.interval_cycles;
-  for (std::size_t i = 0; i < busy_.size(); ++i)
+  for (std::size_t i = 0; i < busy_.size(); ++i) {
     busy_[i] += static_cast<double>(record.blocks[i].busy);
+    stages_[record.blocks[i].stage] += static_cast<double>(record.blocks[i].held);
+  }
   sums_.stuck += record.stuck;
   sums_.conversions += record.conversions;
   sums_.clipped += record.clipped;
@@ -122,26 +124,22 @@ void Ledger::summarise_timing(const ChipPlan& plan, HardwareSummary& summary) co
   const double interval_cycles = interval_cycles_ / chips;
   summary.costs.throughput_hz = 1 / (interval_cycles * clock_s);
 
-  // The slower stage sets the rate, and its busiest block is the one to speed up.
-  std::array<double, 2> stages{};
   for (std::size_t i = 0; i < busy_.size(); ++i) {
-    const BlockUse& block = first_.blocks[i];
-    summary.utilisation.emplace_back(block.name,
+    summary.utilisation.emplace_back(first_.blocks[i].name,
                                      std::min(1.0, busy_[i] / answers / interval_cycles));
-    if (!block.overlaps) stages[block.searches ? 1 : 0] += busy_[i];
   }
+  // The slowest stage sets the rate, and its busiest block is the one to speed up.
+  const std::size_t slowest = std::ranges::max_element(stages_) - stages_.begin();
   double busiest = -1;
   for (std::size_t i = 0; i < busy_.size(); ++i) {
-    const bool counts =
-        !plan.options.pipelined || first_.blocks[i].searches == (stages[1] > stages[0]);
-    if (counts && busy_[i] > busiest) {
+    if (first_.blocks[i].stage == slowest && busy_[i] > busiest) {
       busiest = busy_[i];
       summary.limiting_block = first_.blocks[i].name;
     }
   }
 }
 
-HardwareSummary Ledger::summary(const ChipPlan& plan, std::size_t baseline_lanes) const {
+HardwareSummary Ledger::summary(const ChipPlan& plan) const {
   HardwareSummary summary = sums_;
   const std::vector<double>& accuracies = sums_.chip_accuracies;
   const auto chips = static_cast<double>(accuracies.size());
@@ -160,7 +158,7 @@ HardwareSummary Ledger::summary(const ChipPlan& plan, std::size_t baseline_lanes
   summary.devices = first_.devices;
   for (const State& state : first_.state) summary.state_bits += state.is_cmos() ? state.bits() : 0;
   summary.extrapolated = summary.devices > 0 && is_extrapolated(plan.options.array);
-  summary.baseline = cmos_baseline(plan, first_, queries, subject_.reference, baseline_lanes);
+  summary.choices = plan.choices;
   return summary;
 }
 

@@ -19,7 +19,7 @@ class Ledger {
   void add(const ChipPlan& plan, const ChipRun& run);
 
   /// Throws an InputError if the upkeep would leave no time for queries.
-  HardwareSummary summary(const ChipPlan& plan, std::size_t baseline_lanes) const;
+  HardwareSummary summary(const ChipPlan& plan) const;
 
  private:
   void add_answers(const std::vector<Answer>& answers);
@@ -28,7 +28,8 @@ class Ledger {
   const Subject& subject_;
   HardwareSummary sums_;  ///< Counts as they stand, and other figures as sums over the chips.
   ChipRecord first_;
-  std::vector<double> busy_;  ///< Cycles of each block.
+  std::vector<double> busy_;    ///< Cycles of each block.
+  std::vector<double> stages_;  ///< Cycles of each stage.
   double interval_cycles_ = 0;
   double own_cycles_ = 0;
 };

@@ -42,16 +42,21 @@ Parts stages_of(TaskSize task, const MemoryPart& data, double tests, double samp
   Parts testing{kept,
                 {queries * (sample_bytes + query_bytes(task) + answer_bytes),
                  fmt::format("{} queries", queries), "lower run.queries"}};
+  Parts twin;
   if (settings.job == Job::train) {
     testing.push_back({3 * kept.bytes, "saving the model", kept.remedy});
   } else {
+    // The digital chip trains a model of its own, and then times a plain PCM chip.
+    const Parts plain = chip_memory(task, 32, {.storage = settings.hardware.storage});
+    twin = joined(testing, greatest_stage({training, plain}));
+    twin.push_back({2 * kept.bytes, "the digital chip", kept.remedy});
     testing = joined(testing, chip_memory(task, queries, settings.hardware));
     if (settings.train_on_chip) testing = joined(testing, training);
   }
   // A hardening plan copies the injections, and their log takes about as much as that.
   testing.push_back({static_cast<double>(settings.injections) * 2.3 * sizeof(Injection),
                      fmt::format("{} injections", settings.injections), "lower --injections"});
-  return joined({data}, greatest_stage({model == nullptr ? training : Parts(), testing}));
+  return joined({data}, greatest_stage({model == nullptr ? training : Parts(), testing, twin}));
 }
 
 }  // namespace

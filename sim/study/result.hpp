@@ -52,10 +52,15 @@ struct Costs {
   Bill area_m2;
 };
 
-/// The all-CMOS accelerator, which gives the software's answers.
-struct Baseline {
+/// What a design has chosen for itself, by name.
+using DesignChoices = std::vector<std::pair<std::string, std::size_t>>;
+
+/// The digital chip for the same task, as fast as the PCM chip.
+struct DigitalTwin {
+  double accuracy = 0;
   double latency_s = 0;
   Costs costs;
+  DesignChoices choices;
 };
 
 /// One occasion of something that a chip does besides queries.
@@ -100,7 +105,7 @@ struct HardwareSummary {
   std::vector<std::uint32_t> chips_correct;  ///< For each query.
   /// For each of the first chips, which queries it got right.
   std::vector<std::vector<bool>> first_marks;
-  Baseline baseline;
+  DesignChoices choices;
 };
 
 /// Accuracy lost, as a share of the queries, on the same chips and queries.
@@ -121,6 +126,7 @@ struct HostSummary {
   double reference_query_s = 0;  ///< The software's time for each query, in a batch of them all.
   double plan_s = 0;
   double chips_s = 0;
+  double digital_s = 0;  ///< Training, sizing and simulating the digital twin.
   double total_s = 0;
   std::size_t threads = 0;
   std::uint64_t peak_memory_bytes = 0;
@@ -131,6 +137,7 @@ struct Result {
   DataSummary data;
   ReferenceSummary reference;
   std::optional<HardwareSummary> hardware;  ///< Absent after training alone.
+  DigitalTwin digital;                      ///< Beside `hardware`.
   std::optional<Explanation> explanation;
   std::vector<std::string> notes;
   HostSummary host;

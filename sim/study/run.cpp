@@ -10,6 +10,7 @@
 #include "models/array/cells.hpp"
 #include "sim/study/chips.hpp"
 #include "sim/study/diagnosis.hpp"
+#include "sim/study/digital_twin.hpp"
 #include "sim/study/explain.hpp"
 #include "sim/study/input_files.hpp"
 #include "sim/study/stopwatch.hpp"
@@ -35,7 +36,7 @@ void add_hardware_notes(Result& result) {
     note(fmt::format("{} gains of the drift compensation stopped at 16, their greatest value.",
                      hardware.saturated_gains));
   }
-  if (options.array.refresh_interval_s > 0) {
+  if (options.array.refresh_interval_s > 0 && hardware.devices > 0) {
     note(fmt::format("The devices were last programmed {} before they were read.",
                      format_quantity(age_since_writing(options.array, options.array.device.age_s),
                                      Unit::second)));
@@ -100,11 +101,16 @@ Result run_subject(const Subject& subject, const Settings& settings, bool explai
   Stopwatch whole;
   Result result = describe_subject(subject, settings, progress);
   Stopwatch watch;
-  const ChipPlan plan = plan_for(subject, result.settings);
-  result.host.plan_s = watch.lap();
-  result.hardware = run_chips(subject, result.settings, plan, progress, first_chip);
-  result.host.chips_s = watch.lap();
-  if (!settings.run.vcd.empty()) trace_chip(subject, result.settings, plan);
+  {
+    const ChipPlan plan = plan_for(subject, result.settings, progress);
+    result.host.plan_s = watch.lap();
+    result.hardware = run_chips(subject, result.settings, plan, progress, first_chip);
+    result.host.chips_s = watch.lap();
+    if (!settings.run.vcd.empty()) trace_chip(subject, result.settings, plan);
+  }
+  watch.lap();
+  result.digital = digital_twin(subject, result.settings, progress);
+  result.host.digital_s = watch.lap();
   add_hardware_notes(result);
   if (auto note = diagnose_chips(subject, result.settings, *result.hardware, progress)) {
     result.notes.push_back(std::move(*note));

@@ -6,7 +6,6 @@
 #include "hdc/model_file.hpp"
 #include "hdc/random.hpp"
 #include "models/array/cells.hpp"
-#include "sim/chip/plan.hpp"
 #include "sim/study/memory.hpp"
 #include "sim/study/stopwatch.hpp"
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hdc/model.hpp"
+#include "sim/chip/design.hpp"
 #include "sim/settings/settings.hpp"
 #include "workloads/dataset.hpp"
 
@@ -25,6 +26,8 @@ struct Subject {
   double top5_accuracy = 0;
   /// Kept by diagnose_software(), so that the designs that share a model share its trials.
   mutable std::optional<std::string> diagnosis;
+  /// Likewise, the digital chip's model and results.
+  mutable Memo memo;
 
   double load_s = 0;
   double train_s = 0;

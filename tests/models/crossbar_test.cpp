@@ -50,9 +50,10 @@ struct RandomArray {
   }
   /// The totals in levels.
   std::vector<float> read(const Crossbar& crossbar, std::size_t input, std::uint64_t number = 0,
-                          ReadCounts* counts = nullptr) const {
+                          ReadCounts* counts = nullptr, std::size_t step = 0) const {
     std::vector<float> totals(round_up(all.end, panel_columns));
-    const ArrayRead one{number, inputs.row(input).first(plan.layout.rows), {&all, 1}, {}, totals};
+    const ArrayRead one{number,    step, inputs.row(input).first(plan.layout.rows),
+                        {&all, 1}, {},   totals};
     const ReadCounts used = crossbar.read({&one, 1});
     if (counts != nullptr) *counts = used;
     totals.resize(all.end);
@@ -252,7 +253,7 @@ TEST(Crossbar, ReadsOnlyAndChargesOnlyTheSelectedColumns) {
   std::ranges::fill(array.inputs.values(), -1);
   const std::vector<Range> selected{{30, 34}, {38, 42}};
   std::vector<float> totals(128);
-  const ArrayRead read{0, array.inputs.row(0), selected, {}, totals};
+  const ArrayRead read{0, 0, array.inputs.row(0), selected, {}, totals};
   const ReadCounts counts = array.chip().read({&read, 1});
   EXPECT_EQ(counts.conversions, 8U * 3);
   EXPECT_EQ(counts.row_pulses, 10U * 2);
@@ -343,6 +344,45 @@ TEST(SensedArray, NoiseMisreadsEachCellWithTheChanceThatTheNormalTailGives) {
   std::vector<std::uint32_t> both;
   std::ranges::set_intersection(first, second, std::back_inserter(both));
   EXPECT_NEAR(both.size(), 0.15866 * 0.15866 * 20000, 4 * 22.2);
+}
+
+TEST(Crossbar, ASecondReadOfOneQueryHasNoiseOfItsOwn) {
+  for (const char* noise : {"device.read_noise=per-read", "adc.noise=1"}) {
+    const RandomArray array(64, 2000, {"ideal", noise});
+    const Crossbar crossbar = array.chip();
+    const std::vector<float> first = array.read(crossbar, 0, 7);
+    EXPECT_EQ(array.read(crossbar, 0, 7), first);
+    // It differs from the first read by as much as another query's does.
+    const auto spread_to = [&](const std::vector<float>& other) {
+      std::vector<double> differences(first.size());
+      std::ranges::transform(first, other, differences.begin(), std::minus());
+      return mean_and_sd(differences).second;
+    };
+    EXPECT_NEAR(
+        spread_to(array.read(crossbar, 0, 7, nullptr, 1)) / spread_to(array.read(crossbar, 0, 8)),
+        1, 0.1);
+  }
+}
+
+TEST(Crossbar, AWrittenColumnHasItsOwnAgeAndLeavesTheOthersAlone) {
+  // aihwkit gives 12.504 uS for a SET device after a year, and 16.626 after a day; for a RESET one,
+  // 0.032 and 0.051.
+  RandomArray array(4000, 40, {"device.age=1y", "adc.quantise=false"});
+  std::ranges::fill(array.inputs.row(0), 127);
+  Crossbar crossbar = array.chip();
+  std::vector<float> expected = array.read(crossbar, 0);
+  const std::vector<float> full(4000, 1);
+  crossbar.write(3, full, 0);
+  crossbar.write(35, full, array.options.device.age_s - 86400);
+  const std::vector<float> totals = array.read(crossbar, 0);
+  const double per_microsiemens = 4000.0 * 127 * 128 / 25 / array.plan.level;
+  EXPECT_NEAR(totals[3] / per_microsiemens, 12.504 - 0.032, 0.1);
+  EXPECT_NEAR(totals[35] / per_microsiemens, 16.626 - 0.051, 0.1);
+  expected[3] = totals[3];
+  expected[35] = totals[35];
+  EXPECT_EQ(totals, expected);
+  crossbar.write(3, full, 0);
+  EXPECT_NE(array.read(crossbar, 0)[3], totals[3]);
 }
 
 }  // namespace

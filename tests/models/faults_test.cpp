@@ -69,19 +69,12 @@ TEST(Upsets, EachKindReachesTheReadsThatItShould) {
     return upsets.read(0, 0, 1, live);
   };
   EXPECT_EQ(seen(StrikeKind::flip, {10, 11}), 65U);
-  EXPECT_EQ(seen(StrikeKind::flip, {5, 10}), 1U);   // Read before the strike.
-  EXPECT_EQ(seen(StrikeKind::flip, {11, 20}), 1U);  // Rewritten after it.
-  EXPECT_EQ(seen(StrikeKind::flip, {5, 20, 15}), 65U);
+  EXPECT_EQ(seen(StrikeKind::flip, {5, 10}), 1U);       // Read before the strike.
+  EXPECT_EQ(seen(StrikeKind::flip, {11, 20}), 1U);      // Rewritten after it.
   EXPECT_EQ(seen(StrikeKind::flip, {5, 20}, 3), 193U);  // The third bit would be beyond the word.
   EXPECT_EQ(seen(StrikeKind::transient, {5, 15}), 65U);
-  EXPECT_EQ(seen(StrikeKind::transient, {5, 20, 15}), 1U);
-  EXPECT_EQ(seen(StrikeKind::permanent, {11, 20, 15}), 65U);
-}
-
-TEST(Upsets, ASignedNumberChangesByTheWeightOfTheBit) {
-  const StateTable state = one_word(8);
-  EXPECT_EQ(struck(state, {7}).read_number(0, 0, -1.5, 0.5, 128, always), 62.5);
-  EXPECT_EQ(struck(state, {1}).read_number(0, 0, 3.5, 1, 127.5, always), 1.5);
+  EXPECT_EQ(seen(StrikeKind::transient, {11, 20}), 1U);
+  EXPECT_EQ(seen(StrikeKind::permanent, {11, 20}), 65U);
 }
 
 TEST(Exposure, StrikesArePoissonAndFallInProportionToBits) {

@@ -143,10 +143,10 @@ function runPage({ result, details }) {
       `${span(hardware.loss, inPoints)} (95%, over ${hardware.loss.interval_over})`],
     ["Software", percent(reference.accuracy), `${percent(hardware.agreement, 1)} of chip answers agree`],
     ["Hardware", percent(hardware.accuracy.mean),
-      `Chips from ${span({ low: least(chips), high: greatest(chips) }, percent)}`],
-    ["Energy of a query", quantity(hardware.energy_j.total, "J"), `All-CMOS: ${quantity(cmos.energy_j.total, "J")}`],
-    ["Mean latency", quantity(hardware.latency_s.mean, "s"), `All-CMOS: ${quantity(cmos.latency_s, "s")}`],
-    ["Area", quantity(hardware.area_m2, "m²"), `All-CMOS: ${quantity(cmos.area_m2, "m²")}`],
+      `Chips from ${span({ low: least(chips), high: greatest(chips) }, percent)}. Digital chip: ${percent(cmos.accuracy)}`],
+    ["Energy of a query", quantity(hardware.energy_j.total, "J"), `Digital chip: ${quantity(cmos.energy_j.total, "J")}`],
+    ["Mean latency", quantity(hardware.latency_s.mean, "s"), `Digital chip: ${quantity(cmos.latency_s, "s")}`],
+    ["Area", quantity(hardware.area_m2, "m²"), `Digital chip: ${quantity(cmos.area_m2, "m²")}`],
   ]);
   addRunSections(result, details);
   addSettings(details.config, result.settings, result.hdxbar_version);

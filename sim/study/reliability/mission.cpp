@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "hdc/error.hpp"
+#include "models/faults/upsets.hpp"
 #include "sim/study/chips.hpp"
 
 namespace hdxbar::reliability {

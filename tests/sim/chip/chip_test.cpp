@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "hdc/kernels/bits.hpp"
 #include "hdc/parallel.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/studies.hpp"
@@ -36,6 +37,11 @@ class EveryChip : public testing::Test {
       texts + Words{"hdc.binding=two-minterm", "chip.weights=binary", "hdc.similarity=dot"},
       signal,
   };
+  std::vector<Words> digital_designs{designs[2] + Words{"chip.design=digital"},
+                                     designs[0] + Words{"chip.design=digital", "baseline.lanes=8"},
+                                     designs[7] + Words{"chip.design=digital"},
+                                     designs[11] + Words{"chip.design=digital"},
+                                     signal + Words{"chip.design=digital"}};
 };
 
 TEST_F(EveryChip, AnIdealChipGivesTheSoftwaresQueriesAndAnswers) {
@@ -55,10 +61,26 @@ TEST_F(EveryChip, AnIdealChipGivesTheSoftwaresQueriesAndAnswers) {
     }
     // Rounding in floats can tip an angle that lies on the very edge.
     EXPECT_LE(differing, kind_of(bench.subject.model.encoder) == EncoderKind::cosine ? 1U : 0U);
-    if (bench.plan.search_array) {
+    if (bench.plan.options.search == Placement::crossbar) {
       EXPECT_NEAR(comparisons / static_cast<double>(run.answers.size()),
                   bench.subject.reference.comparisons_per_query, 1e-9);
     }
+  }
+}
+
+TEST_F(EveryChip, ADigitalChipGivesWhatSoftwareGivesWithItsModel) {
+  for (const Words& design : digital_designs) {
+    SCOPED_TRACE(testing::PrintToString(design));
+    const Bench bench(design);
+    const ChipRun run = bench.run();
+    EXPECT_EQ(labels_of(run), classify(bench.plan.model->cascade, run.queries).labels);
+    // Only the 8 bits of a feature set its queries apart from the software's.
+    const BitMatrix exact = encode(bench.plan.model->encoder, bench.subject.queries);
+    std::size_t differing = 0;
+    for (std::size_t i = 0; i < exact.rows(); ++i)
+      differing += count_differing(exact.row(i), run.queries.row(i));
+    EXPECT_LE(differing, bench.plan.projections.columns * exact.rows() / 200);
+    EXPECT_EQ(run.record.devices, 0U);
   }
 }
 
@@ -84,13 +106,15 @@ const Words harsh{"device.age=1d",
                   "hardening.parity=query_buffer"};
 
 TEST_F(EveryChip, TheCycleLevelEqualsTheTransactionLevelUnderNoiseAndUpsets) {
+  designs.insert(designs.end(), digital_designs.begin(), digital_designs.end());
   for (const Words& design : designs) {
     for (const char* pipelined :
          {"chip.pipelined=true", "chip.pipelined=false", "chip.query_rate=4MHz"}) {
       SCOPED_TRACE(testing::PrintToString(design) + pipelined);
       const Bench bench(design + harsh + Words{pipelined});
       const ChipRun run = bench.run();
-      EXPECT_NE(run.queries, bench.subject.encoded);
+      EXPECT_TRUE(run.queries != bench.subject.encoded || run.record.devices == 0);
+      EXPECT_TRUE(std::ranges::any_of(run.answers, &Answer::upsets));
       expect_same(run, bench.run(bench.job(Timing::cycle)));
     }
   }
@@ -114,10 +138,11 @@ TEST_F(EveryChip, ACascadeConvertsOnlyTheColumnsThatItVisits) {
   for (const Answer& answer : run.answers) comparisons += answer.comparisons;
   EXPECT_LT(comparisons, 40 * run.answers.size());
   // 300 dimensions are two tiles of 256 rows.
-  EXPECT_EQ(run.record.events(Component::associative_memory, Item::converter), 2 * comparisons);
+  EXPECT_EQ(run.record.events("associative_memory", Item::converter), 2 * comparisons);
 }
 
 TEST_F(EveryChip, ARainOfUpsetsEndsInErrorsAndNeverInACrash) {
+  designs.insert(designs.end(), digital_designs.begin(), digital_designs.end());
   for (const Words& design : designs) {
     SCOPED_TRACE(testing::PrintToString(design));
     const Bench bench(design + Words{"faults.upsets_per_query=300", "faults.multi_bit=30%",
@@ -128,6 +153,13 @@ TEST_F(EveryChip, ARainOfUpsetsEndsInErrorsAndNeverInACrash) {
                 testing::Each(testing::AllOf(testing::Ge(no_answer), testing::Lt(classes))));
     EXPECT_LT(agreement(labels, bench.subject.reference.labels), 0.9);
   }
+}
+
+TEST_F(EveryChip, ABinaryChipThatWaitsForItsRowsNamesTheItemMemory) {
+  // Some 200 reads of 20 cycles each, against a cycle each in the encoder and a search of
+  // about 60.
+  const Result result = run_study(settings_from(texts + Words{"sense.time=40ns", "run.chips=1"}));
+  EXPECT_EQ(result.hardware->limiting_block, "item_memory");
 }
 
 TEST_F(EveryChip, NarrowCountersSaturateAndAreCounted) {

@@ -156,30 +156,6 @@ TEST(TinyChip, PricesScaleWithTheNodeAndKeepTheirProvenance) {
   EXPECT_EQ(line(run_tiny({"adc.bits=4"}), "converter").price.provenance, Provenance::assumed);
 }
 
-TEST(TinyChip, TheCmosBaselineEqualsAHandCalculation) {
-  const Baseline baseline = run_tiny({"baseline.lanes=2"}).baseline;
-  // Load 1, 8 weights on 2 lanes and a tree of 1, encode 2, handover 1;
-  // fetch 1, 8 weights and a tree of 1, compare 2, branch 1, answer 1.
-  EXPECT_DOUBLE_EQ(baseline.latency_s, (1 + 5 + 2 + 1 + 1 + 5 + 2 + 1 + 1) * 2e-9);
-  const auto listed = parts_of(baseline.costs.energy_j);
-  const std::map<std::string, double> parts(listed.begin(), listed.end());
-  EXPECT_NEAR(parts.at("item_memory_sram") / (20e-12 * 65 / 45), 1, 1e-12);  // 64 bits.
-  EXPECT_NEAR(
-      parts.at("item_memory_logic") / (8 * (0.2e-12 * 65 / 45 + 17 * 0.21e-12 / 32 * 65 / 40)), 1,
-      1e-12);
-  EXPECT_FALSE(parts.contains("item_memory_converters"));
-}
-
-TEST(TinyChip, TheCmosBaselineDoesNotDependOnThePcmDesign) {
-  const Baseline plain = run_tiny({}).baseline;
-  const Baseline other = run_tiny({"adc.bits=3", "array.drift_compensation=per-column",
-                                   "device.stuck_low=100%", "array.read_time=1us"})
-                             .baseline;
-  EXPECT_EQ(other.latency_s, plain.latency_s);
-  EXPECT_EQ(total_of(other.costs.energy_j), total_of(plain.costs.energy_j));
-  EXPECT_EQ(total_of(other.costs.area_m2), total_of(plain.costs.area_m2));
-}
-
 TEST(TinyChip, WhatCannotBeCountedIsRefused) {
   EXPECT_THAT(refusal([] {
                 run_tiny({"device.g_max=10mS", "array.read_voltage=2V", "array.read_time=1ms"},

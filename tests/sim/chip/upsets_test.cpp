@@ -93,7 +93,7 @@ TEST(TinyUpsets, ParityTriesAgainAndPaysForIt) {
   EXPECT_EQ(run.answers[0].own_cycles, 120);  // One more, for the check.
   EXPECT_EQ(run.answers[80].ending, Ending::retried);
   EXPECT_EQ(run.answers[80].own_cycles, 240);
-  EXPECT_EQ(run.record.events(Component::item_memory, Item::converter), 4U * (120 + 51));
+  EXPECT_EQ(run.record.events("item_memory", Item::converter), 4U * (120 + 51));
 }
 
 TEST(TinyUpsets, NoSingleUpsetInTriplicatedOrCodedStateChangesAnAnswer) {
@@ -107,7 +107,7 @@ TEST(TinyUpsets, NoSingleUpsetInTriplicatedOrCodedStateChangesAnAnswer) {
     for (const Strike& strike : every_strike(clean)) job.requests.push_back({0, {strike}});
     EXPECT_GT(job.requests.size(), 10000U);
     EXPECT_THAT(labels_of(simulate_chip(plan, RandomStream(1), job)), testing::Each(1));
-    EXPECT_GT(clean.record.events(Component::hardening, Item::register_bit), 100U);
+    EXPECT_GT(clean.record.events(account::hardening, Item::register_bit), 100U);
   }
 }
 

@@ -95,7 +95,9 @@ TEST(Sweep, PointsThatShareAModelTrainItOnce) {
       [&](std::string_view stage, std::size_t, std::size_t) {
         if (stage.ends_with("training")) training.emplace(stage);
       });
-  EXPECT_THAT(training, testing::ElementsAre("point 1 of 6: training", "point 4 of 6: training"));
+  EXPECT_THAT(training, testing::ElementsAre(
+                            "point 1 of 6: digital chip: training", "point 1 of 6: training",
+                            "point 4 of 6: digital chip: training", "point 4 of 6: training"));
 }
 
 TEST(Sweep, StoppedOrShardedItEndsWithTheSameTable) {

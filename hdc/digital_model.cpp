@@ -1,0 +1,121 @@
+#include "hdc/digital_model.hpp"
+
+#include <cmath>
+#include <optional>
+
+#include "hdc/algebra/packed.hpp"
+#include "hdc/encoders/regenerated.hpp"
+#include "hdc/training/cells.hpp"
+#include "hdc/training/rounding.hpp"
+
+namespace hdxbar {
+namespace {
+
+constexpr std::size_t most_digital_bits = 8;
+
+Cascade with_bits(const Cascade& real, std::size_t bits, const BitMatrix& queries,
+                  const RandomStream& random) {
+  return round_for_queries(real, {std::size_t{1} << bits}, queries, random, Effort::quick);
+}
+
+/// Real weights, the queries to round them for, and others on which to judge the rounding.
+class RoundingTrial {
+ public:
+  RoundingTrial(const Cascade& real, const BitMatrix& fitted, const BitMatrix& judged,
+                std::span<const Label> labels)
+      : real_(real),
+        fitted_(fitted),
+        judged_(judged),
+        labels_(labels),
+        before_(classify(real, judged).labels) {}
+
+  /// The rounded weights, if they keep the accuracy.
+  std::optional<Cascade> round(std::size_t bits, const RandomStream& random) const {
+    constexpr double allowed = 0.005;
+    Cascade rounded = with_bits(real_, bits, fitted_, random);
+    const AccuracyGap loss = accuracy_gap(classify(rounded, judged_).labels, before_, labels_);
+    if (loss.mean + loss.standard_error > allowed) return {};
+    return rounded;
+  }
+
+ private:
+  const Cascade& real_;
+  const BitMatrix& fitted_;
+  const BitMatrix& judged_;
+  std::span<const Label> labels_;
+  std::vector<Label> before_;
+};
+
+/// A model is surer of its own training samples than of new ones, so a small pilot model with
+/// held-out samples has to pass too.
+Cascade with_fewest_bits(const Cascade& real, const Examples& examples, SampleKind kind,
+                         const ModelOptions& options, const RandomStream& random) {
+  constexpr double most_pilot_samples = 6000;
+  const double unwanted = 1 - most_pilot_samples / static_cast<double>(examples.size());
+  const Examples some =
+      select(examples,
+             stratified_split(examples.targets, std::max(unwanted, 0.0), random.fork("some")).kept);
+  const Validation pilot = hold_out(some, validation_split(some.targets, kind, 0.25, random));
+  const Cascade pilot_model =
+      train_flat(pilot.train, options, {divide_up(options.epochs, 3), options.batch, random});
+  const BitMatrix pilot_queries = select_rows(*examples.queries, pilot.train.rows);
+  const RoundingTrial unseen(pilot_model, pilot_queries, pilot.queries, pilot.labels);
+  const BitMatrix some_queries = select_rows(*examples.queries, some.rows);
+  const RoundingTrial seen(real, *examples.queries, some_queries, some.targets);
+  for (std::size_t bits = 1; bits <= 4 && !pilot.labels.empty(); ++bits) {
+    if (!unseen.round(bits, random)) continue;
+    if (std::optional<Cascade> rounded = seen.round(bits, random)) return std::move(*rounded);
+  }
+  return with_bits(real, most_digital_bits, *examples.queries, random);
+}
+
+void replace_encoder(DigitalModel& digital, bool trainable, const RandomStream& random) {
+  const Encoder given = digital.model.encoder;
+  if (const auto* cosine = given.as<CosineEncoder>()) {
+    digital.regenerated = trainable;
+    digital.base_bits = trainable ? regenerated_bits(cosine->base.rows()) : most_digital_bits;
+    digital.model.encoder = trainable ? regenerate(*cosine, digital.base_bits, random)
+                                      : round_base(*cosine, digital.base_bits);
+  } else if (const auto* binary = given.as<BinaryEncoder>(); binary != nullptr && trainable) {
+    BinaryEncoder exact = *binary;
+    exact.binding = Binding::exact;
+    digital.model.encoder = std::move(exact);
+  }
+}
+
+}  // namespace
+
+DigitalModel digital_model(const Model& given, const Samples& train, ModelOptions options,
+                           DigitalNeeds needs, const Progress& progress) {
+  const std::size_t weight_bits = needs.weight_bits;
+  const Samples pieces = train.texts.empty() ? Samples() : training_samples(train, options);
+  const Samples& samples = train.texts.empty() ? train : pieces;
+  const TrainingRecord& record = given.record;
+  const bool trainable = !record.imported && record.samples == samples.size();
+  const RandomStream random = RandomStream(record.seed).fork("digital");
+
+  DigitalModel digital{given};
+  if (needs.encodes) replace_encoder(digital, trainable, random.fork("base"));
+  Model& model = digital.model;
+  const std::size_t levels = given.cascade.levels;
+  if (!trainable && levels != 0 && levels <= 1U << most_digital_bits && weight_bits == 0) {
+    return digital;
+  }
+
+  const BitMatrix queries = encode(model.encoder, samples);
+  const Examples examples = all_examples(queries, samples.labels, given.schema.classes.size());
+  options.trainer = record.trainer;
+  if (record.trees.empty() || record.cascade != CascadeKind::none) options.cascade = record.cascade;
+  options.weight_levels = 0;
+  options.weight_noise = 0;
+  if (trainable && (levels != 0 || record.tuned || !(model.encoder == given.encoder))) {
+    train_cascade(model, examples, options, progress);
+  }
+  if (model.cascade.unipolar) return digital;  // It has one bit, and no real weights behind it.
+  model.cascade = weight_bits == 0 ? with_fewest_bits(model.cascade, examples, given.schema.kind,
+                                                      options, random)
+                                   : with_bits(model.cascade, weight_bits, queries, random);
+  return digital;
+}
+
+}  // namespace hdxbar

@@ -1,0 +1,122 @@
+// Digital matrix units. Each lane multiplies one input by one weight in a cycle, and trees of
+// adders sum the products. The weights come from SRAM, or from generators.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "hdc/kernels/product.hpp"
+#include "sim/blocks/matrix_unit.hpp"
+#include "sim/blocks/plan.hpp"
+
+namespace hdxbar::hw {
+
+/// Weights on evenly spaced levels. Level x is the weight 2 x - top, or x if they are unipolar.
+struct DigitalWeights {
+  DigitalWeights(PanelMatrix weights, std::size_t levels, bool is_unipolar);
+
+  std::size_t rows() const { return codes.rows(); }
+  std::size_t words_in_a_column() const { return divide_up(rows(), per_word); }
+  int level_step() const { return unipolar ? 1 : 2; }
+  /// The level of a row in the word that holds it.
+  std::uint32_t field(std::uint32_t word, std::size_t row) const {
+    return (word >> (row % per_word * bits)) & ((1U << bits) - 1);
+  }
+  void pack(std::size_t column);
+
+  PanelMatrix codes;
+  int top;
+  bool unipolar;
+  std::size_t bits;
+  std::size_t per_word;              ///< The levels in a word of up to 32 bits.
+  std::vector<std::uint32_t> words;  ///< Column after column.
+};
+
+/// A column takes `passes` cycles on `across` lanes, and `copies` columns are worked on at once.
+struct LanePlan {
+  /// Uses the fewest lanes that are as fast as `lanes`. Inputs of 1 bit are a hypervector.
+  LanePlan(std::shared_ptr<const DigitalWeights> matrix, std::size_t bits, std::size_t lanes);
+
+  std::size_t lanes() const { return across * copies; }
+  /// `unit` is the value of a total of 1.
+  TotalsFormat format(double unit) const;
+
+  std::shared_ptr<const DigitalWeights> weights;
+  std::size_t input_bits;
+  std::size_t passes;
+  std::size_t across;
+  std::size_t copies;
+};
+
+/// A read takes `passes` cycles for each turn of columns, and one for each level of a tree. Totals
+/// of codes stream to the next block, and those of a hypervector are stored.
+class LaneMatrix : public MatrixUnit {
+ protected:
+  LaneMatrix(const sc_core::sc_module_name& name, Circuit& circuit, const LanePlan& plan);
+
+  struct Read {
+    Transaction& transaction;
+    const Operand& operand;
+    std::span<const std::int16_t> inputs;
+    std::span<float> totals;
+    Cycle start = 0;
+  };
+
+  void work(std::span<const Message<Operand>> in, std::span<Message<Totals>> out) override;
+  /// Counts the fetching of the read's weights, and adds to its totals what upsets in them do.
+  /// Called on threads.
+  virtual void fetch_weights(const Read& read) = 0;
+
+  /// The cycle at whose end a lane has taken the weight of a row, for the column at `place`.
+  Cycle taken_at(const Read& read, std::size_t place, std::size_t row) const;
+  /// Adds to a column's total what it changes that its word number `word` reads `seen`.
+  void add_word_error(const Read& read, std::size_t column, std::size_t word,
+                      std::uint32_t seen) const;
+  const DigitalWeights& weights() const { return *plan_.weights; }
+
+  LanePlan plan_;
+
+ private:
+  std::span<const std::int16_t> inputs_of(const Transaction& transaction, const Operand& operand);
+  void multiply(std::span<const Read> reads) const;
+  void add_input_errors(const Read& read) const;
+  Totals store(const Read& read);
+
+  bool streams_;
+  Cycle tree_cycles_;
+  Counts lane_;  ///< The parts of one lane, each of which is an event for each weight.
+  RegisterFile<float> accumulators_;
+  PerTransaction<AlignedVector<std::int16_t>> unpacked_;
+};
+
+class SramMatrix : public LaneMatrix {
+ public:
+  SramMatrix(const sc_core::sc_module_name& name, Circuit& circuit, const LanePlan& plan);
+
+ protected:
+  void fetch_weights(const Read& read) override;
+  void write(Transaction& transaction, const ColumnValues& written) override;
+
+ private:
+  Table<std::uint32_t> sram_;
+};
+
+/// Each copy of the lanes has generators of its own, which are seeded anew for each query. An upset
+/// in one changes every later weight that it gives.
+class RegeneratedMatrix : public LaneMatrix {
+ public:
+  RegeneratedMatrix(const sc_core::sc_module_name& name, Circuit& circuit, const LanePlan& plan);
+
+ protected:
+  void work(std::span<const Message<Operand>> in, std::span<Message<Totals>> out) override;
+  void fetch_weights(const Read& read) override;
+  void write(Transaction& transaction, const ColumnValues& written) override;
+
+ private:
+  StreamRegister generators_;
+};
+
+}  // namespace hdxbar::hw

@@ -1,0 +1,32 @@
+#include "sim/blocks/matrix_unit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hdc/error.hpp"
+
+namespace hdxbar::hw {
+
+MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, Circuit& circuit, std::size_t rows,
+                       std::size_t columns)
+    : Filter(name, circuit), rows_(rows), columns_(columns) {
+  serve<ColumnValues>(writes, [this](Messages<ColumnValues>& messages) { take_writes(messages); });
+}
+
+void MatrixUnit::take_writes(Messages<ColumnValues>& messages) {
+  Messages<Acknowledgement> done;
+  for (const auto& [transaction, written] : messages) {
+    require(written.column < columns_ && written.values.size() == rows_ &&
+                std::ranges::all_of(
+                    written.values, [](float x) { return std::abs(x) <= 1; }),
+            fmt::format("a write to {} takes a column below {}, and {} values from -1 to 1",
+                        basename(), columns_, rows_));
+    write(*transaction, written);
+    done.push_back({transaction});
+  }
+  acknowledgements->put(done);
+}
+
+}  // namespace hdxbar::hw

@@ -1,0 +1,33 @@
+// A matrix that multiplies inputs, whatever holds it: the base hypervectors of the cosine encoder,
+// or the stored vectors of the search.
+#pragma once
+
+#include <span>
+
+#include "sim/blocks/messages.hpp"
+#include "sim/core/block.hpp"
+
+namespace hdxbar::hw {
+
+/// work() reads it. A query may do so again and again, and meets fresh noise at each step.
+class MatrixUnit : public Filter<Operand, Totals> {
+ public:
+  /// The sender must have no query in flight: a write ends a batch.
+  Input<ColumnValues> writes{"writes"};
+  Output<Acknowledgement> acknowledgements{"acknowledgements"};
+
+ protected:
+  MatrixUnit(const sc_core::sc_module_name& name, Circuit& circuit, std::size_t rows,
+             std::size_t columns);
+
+  /// Stores a column, spends the time and counts the events of that.
+  virtual void write(Transaction& transaction, const ColumnValues& written) = 0;
+
+ private:
+  void take_writes(Messages<ColumnValues>& messages);
+
+  std::size_t rows_;
+  std::size_t columns_;
+};
+
+}  // namespace hdxbar::hw

@@ -1,0 +1,38 @@
+// What every array of PCM devices has, however it is read: its parts, its programming, and the
+// state through which upsets reach its cells.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "models/array/plan.hpp"
+#include "models/faults/cell_strikes.hpp"
+#include "sim/core/register.hpp"
+
+namespace hdxbar::hw {
+
+class PcmArray {
+ public:
+  /// The plan must outlive it.
+  PcmArray(Unit& owner, const std::string& name, const ArrayPlan& plan);
+
+  /// The devices that upsets have changed before the cycle `until`.
+  std::vector<RewrittenDevice> rewritten(const Transaction& transaction, Cycle until) const;
+
+  /// Throws an InputError if `reads` more reads of all devices could overflow the count of charge.
+  void check_charge(double reads, double time_s) const;
+
+  /// Adds to `events` the pulses that reset so many devices and then set some of them.
+  void count_pulses(Counts& events, std::size_t devices, std::size_t set) const;
+
+ private:
+  Unit& owner_;
+  const ArrayPlan& plan_;
+  Storage cells_;
+};
+
+/// Tiles are written side by side, each a row at a time.
+double programming_time_s(const HardwareOptions& options, std::size_t rows_in_a_tile);
+
+}  // namespace hdxbar::hw

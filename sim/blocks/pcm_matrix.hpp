@@ -1,0 +1,63 @@
+// A matrix unit of PCM tiles: a crossbar with its ADCs and their output registers, an accumulator
+// for each column, and the gains of drift compensation.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "models/array/compensation.hpp"
+#include "models/array/crossbar.hpp"
+#include "sim/blocks/matrix_unit.hpp"
+#include "sim/blocks/pcm_array.hpp"
+#include "sim/blocks/plan.hpp"
+
+namespace hdxbar::hw {
+
+/// The totals of such an array are in steps of an ADC.
+TotalsFormat format_of(const ArrayPlan& array, const ArrayOptions& options);
+
+/// A read drives the rows, converts the selected columns in turns, and takes one more cycle for
+/// each level of the tree that adds up the tiles.
+class PcmMatrix : public MatrixUnit {
+ public:
+  /// Programs and calibrates the array. Its plan must outlive it.
+  PcmMatrix(const sc_core::sc_module_name& name, Circuit& circuit, const ArrayPlan& array);
+
+ protected:
+  void work(std::span<const Message<Operand>> in, std::span<Message<Totals>> out) override;
+  void write(Transaction& transaction, const ColumnValues& written) override;
+
+ private:
+  struct Read {
+    AlignedVector<std::int16_t> inputs;
+    std::span<const Range> columns;
+    Cycle convert_start = 0;
+    std::vector<Tap> taps;
+  };
+
+  const ArrayLayout& layout() const { return array_.layout; }
+  std::vector<std::uint16_t> calibrate_gains();
+  void count_reads(Counts& events, const ReadCounts& counts, std::size_t columns) const;
+  std::span<const std::int16_t> drive_rows(Transaction& transaction, const Operand& operand);
+  void choose_taps(const Transaction& transaction, std::span<const std::int16_t> inputs);
+  void accumulate(Transaction& transaction);
+  Cycle converted_at(const Read& read, std::size_t column) const;
+  std::size_t code_word(const Tap& tap) const;
+
+  const ArrayPlan& array_;
+  RandomStream random_;
+  Crossbar crossbar_;
+  Cycle drive_cycles_;
+  Cycle turn_cycles_;
+  Cycle sum_cycles_;
+
+  PcmArray cells_;
+  TracedSignal* active_tiles_;
+  StreamRegister codes_;
+  RegisterFile<float> accumulators_;
+  Table<std::uint16_t> gains_;
+  PerTransaction<Read> reads_;
+};
+
+}  // namespace hdxbar::hw

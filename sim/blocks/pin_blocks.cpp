@@ -1,0 +1,160 @@
+#include "sim/blocks/pin_blocks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hdc/error.hpp"
+#include "models/array/compensation.hpp"
+#include "sim/blocks/phases.hpp"
+
+namespace hdxbar::hw {
+namespace {
+
+std::uint32_t in_half_steps(double value) {
+  return static_cast<std::uint32_t>(std::llround(value / ScoreFormat::step));
+}
+
+double from_half_steps(std::uint32_t word) {
+  return static_cast<std::int32_t>(word) * ScoreFormat::step;
+}
+
+std::uint32_t on_wire(std::size_t value) { return static_cast<std::uint32_t>(value); }
+
+void check_fits_pins(const ChipPlan& plan) {
+  require(plan.scores.exact, "pins carry whole numbers, so adc.quantise must be true");
+  require(ScoreFormat(plan.scores).bits <= 32, "a score has more than the 32 bits that pins carry");
+}
+
+}  // namespace
+
+WinnerTakeAllPins::WinnerTakeAllPins(const sc_core::sc_module_name& name, Circuit& circuit,
+                                     const ChipPlan& plan)
+    : WinnerTakeAll(name, circuit, plan),
+      pins("pins", circuit, [this](Transaction& waiting) { spend(waiting, phase::compare, 1); }) {
+  check_fits_pins(plan);
+  pins.listen(score, [this](Transaction& transaction, const Beat& beat, bool last) {
+    take_score(transaction, beat, last);
+  });
+}
+
+void WinnerTakeAllPins::receive(Messages<Totals>& messages) {
+  Transaction& transaction = *messages.front().transaction;
+  totals_ = messages.front().value;
+  start_ = transaction.cycle;
+  scored_ = 0;
+  leader_.reset();
+  const std::size_t gains = totals_.gains == nullptr ? 0 : totals_.gains->words();
+  if (gains > 0) totals_.gains->scan(transaction, gains == 1 ? 1 : count_columns(totals_.columns));
+  std::vector<Beat> beats;
+  for_each_column(totals_.columns, [&](std::size_t /*place*/, std::size_t column) {
+    beats.push_back({on_wire(column),
+                     in_half_steps(totals_.sums->read(transaction, column, start_)),
+                     gains == 0 ? 1U << gain_fraction_bits
+                                : totals_.gains->reread(transaction, column % gains, start_)});
+  });
+  pins.send(transaction, total, std::move(beats));
+}
+
+void WinnerTakeAllPins::take_score(Transaction& transaction, const Beat& beat, bool last) {
+  const std::size_t expected = count_columns(totals_.columns);
+  if (last != (scored_ + 1 == expected)) {
+    throw InputError(
+        fmt::format("the module on the pins of {} must give {} scores, and mark the last",
+                    basename(), expected));
+  }
+  prepare(transaction, totals_)[scored_++] = from_half_steps(beat[0]);
+  if (const Beat leader{beat[1], beat[2]}; std::exchange(leader_, leader) != leader) {
+    take_lead(transaction, beat[2], from_half_steps(beat[1]), transaction.cycle);
+  }
+  if (!last) return;
+  Messages<Winner> found{{&transaction, finish(transaction, totals_, start_)}};
+  output->put(found);
+}
+
+ControllerPins::ControllerPins(const sc_core::sc_module_name& name, Circuit& circuit,
+                               const ChipPlan& plan)
+    : CascadeController(name, circuit, plan),
+      pins("pins", circuit, [this](Transaction& waiting) { spend(waiting, phase::branch, 1); }),
+      column_margins_(branches_.words()) {
+  check_fits_pins(plan);
+  for (std::size_t node = 0; node < margins_.words(); ++node) {
+    const Range own = cascade_.nodes[node].vectors;
+    std::ranges::fill(std::span(column_margins_).subspan(own.begin, own.size()),
+                      margins_.written()[node]);
+  }
+  pins.listen(selection, [this](Transaction& transaction, const Beat& beat, bool last) {
+    take_selection(transaction, beat, last);
+  });
+  pins.listen(result, [this](Transaction& transaction, const Beat& beat, bool /*last*/) {
+    take_result(transaction, beat);
+  });
+  SC_METHOD(look_up);
+  sensitive << node_address << branch_address << score_address << scored_;
+}
+
+void ControllerPins::look_up() {
+  nodes.write(on_wire(cascade_.nodes.size()));
+  columns.write(on_wire(branches_.words()));
+  classes.write(on_wire(classes_));
+  depth.write(on_wire(depth_));
+  const auto at = [](const auto& values, const Wire& address) {
+    return address.read() < values.size() ? values[address.read()] : 0;
+  };
+  node_first.write(on_wire(at(first_columns_.written(), node_address)));
+  node_count.write(on_wire(at(column_counts_.written(), node_address)));
+  branch_word.write(on_wire(at(branches_.written(), branch_address)));
+  branch_margin.write(in_half_steps(at(column_margins_, branch_address)));
+  const bool scored = score_address.read() < scores_.size();
+  score_column.write(scored ? scores_[score_address.read()][0] : 0);
+  score_value.write(scored ? scores_[score_address.read()][1] : 0);
+}
+
+void ControllerPins::start(Transaction& transaction) { pins.send(transaction, query, {Beat()}); }
+
+void ControllerPins::resume(Transaction& transaction, const Winner& found) {
+  const Cycle now = transaction.cycle;
+  scores_.clear();
+  for_each_column(found.columns, [&](std::size_t place, std::size_t column) {
+    scores_.push_back(
+        {on_wire(column), in_half_steps(found.scores->read(transaction, place, now))});
+  });
+  scored_.notify(sc_core::SC_ZERO_TIME);
+  branches_.scan(transaction, 1);
+  pins.send(transaction, winner,
+            {{on_wire(found.column->read(transaction, now)),
+              in_half_steps(found.score->read(transaction, now)), on_wire(scores_.size())}});
+}
+
+void ControllerPins::take_selection(Transaction& transaction, const Beat& beat, bool last) {
+  const Range range{beat[0], std::size_t{beat[0]} + beat[1]};
+  if (range.size() == 0 || range.end > branches_.words() || steps(transaction) > 1000 * depth_) {
+    throw InputError(fmt::format(
+        "the module on the pins of {} selects {} columns from column {} in step {}, but there are "
+        "{} "
+        "columns and {} steps",
+        basename(), range.size(), range.begin, steps(transaction) + 1, branches_.words(), depth_));
+  }
+  first_columns_.scan(transaction, 1);
+  column_counts_.scan(transaction, 1);
+  selected_.push_back(range);
+  if (!last) return;
+  open_count_.write(transaction, selected_.size(), transaction.cycle);
+  select(transaction, std::exchange(selected_, {}));
+  flush();
+}
+
+void ControllerPins::take_result(Transaction& transaction, const Beat& beat) {
+  const bool answered = beat[1] == 0 && beat[0] < classes_;
+  if (!answered) {
+    const bool late = beat[1] == static_cast<std::uint32_t>(Ending::timeout);
+    transaction.ending = late ? Ending::timeout : Ending::error;
+  }
+  answer_.write(transaction, beat[0], transaction.cycle);
+  count_moves(answer_.width());
+  reply(transaction, answered ? std::optional(static_cast<Label>(beat[0])) : std::nullopt);
+  flush();
+}
+
+}  // namespace hdxbar::hw

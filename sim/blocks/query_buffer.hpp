@@ -1,0 +1,39 @@
+// The register between the two stages of the pipeline. Once it has a query, the encoder is free
+// for the next.
+#pragma once
+
+#include <span>
+
+#include "sim/blocks/messages.hpp"
+#include "sim/blocks/plan.hpp"
+#include "sim/core/block.hpp"
+
+namespace hdxbar::hw {
+
+class QueryBuffer : public Filter<Hypervector, Hypervector> {
+ public:
+  QueryBuffer(const sc_core::sc_module_name& name, Circuit& circuit, const ChipPlan& plan);
+
+ protected:
+  void work(std::span<const Message<Hypervector>> in, std::span<Message<Hypervector>> out) override;
+
+ private:
+  void add_errors(const Transaction& transaction, std::span<Word> bits) const;
+
+  RandomStream errors_;
+  VectorRegister bits_;
+};
+
+/// Stands in for the search where that is left to software: it sends the query to the host.
+class VectorOutput : public Filter<Hypervector, Reply> {
+ public:
+  VectorOutput(const sc_core::sc_module_name& name, Circuit& circuit, const ChipPlan& plan);
+
+ protected:
+  void work(std::span<const Message<Hypervector>> in, std::span<Message<Reply>> out) override;
+
+ private:
+  PerTransaction<std::vector<Word>> sent_;
+};
+
+}  // namespace hdxbar::hw

@@ -1,0 +1,86 @@
+#include "sim/blocks/winner_take_all.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "models/array/compensation.hpp"
+#include "sim/blocks/phases.hpp"
+
+namespace hdxbar::hw {
+namespace {
+
+Coding score_coding(const ScoreFormat& format) {
+  return {ScoreFormat::step, std::ldexp(1, static_cast<int>(format.bits) - 1)};
+}
+
+}  // namespace
+
+ScoreFormat::ScoreFormat(const TotalsFormat& totals)
+    : exact(totals.exact),
+      // One bit for the half step, one for a sign, and room for the greatest gain.
+      bits(totals.bits + (totals.is_signed ? 1 : 2) +
+           (totals.gains == Compensation::none ? 0 : gain_bits - gain_fraction_bits)) {}
+
+bool has_margins(const Cascade& cascade) {
+  return std::ranges::any_of(cascade.nodes,
+                             [](const CascadeNode& node) { return node.margin > 0; });
+}
+
+WinnerTakeAll::WinnerTakeAll(const sc_core::sc_module_name& name, Circuit& circuit,
+                             const ChipPlan& plan)
+    : Filter(name, circuit),
+      total_bits_(plan.scores.bits),
+      format_(plan.scores),
+      multiplier_bits_(plan.scores.gains == Compensation::none ? 0 : total_bits_ * gain_bits),
+      scores_(*this, "scores",
+              {has_margins(plan.model->cascade) ? plan.scores.columns : 0, format_.bits,
+               score_coding(format_)}),
+      best_score_(*this, "best_score", format_.bits, score_coding(format_)),
+      best_column_(*this, "best_column", bits_for(plan.scores.columns - 1)) {
+  add_parts(Item::multiplier_bit, multiplier_bits_);
+  add_parts(Item::comparator_bit, format_.bits);
+}
+
+std::span<double> WinnerTakeAll::prepare(const Transaction& transaction, const Totals& totals) {
+  return scores_.prepare(transaction, count_columns(totals.columns));
+}
+
+void WinnerTakeAll::take_lead(const Transaction& transaction, std::size_t column, double score,
+                              Cycle cycle) {
+  best_score_.write(transaction, score, cycle);
+  best_column_.write(transaction, column, cycle);
+}
+
+Winner WinnerTakeAll::finish(const Transaction& transaction, const Totals& totals, Cycle start) {
+  const std::size_t columns = count_columns(totals.columns);
+  std::vector<std::size_t> shown(circuit().tracer ? columns : 0);
+  std::iota(shown.begin(), shown.end(), std::size_t{0});
+  scores_.write(
+      transaction, columns, [start](std::size_t place) { return ReadOrder{start}.cycle_of(place); },
+      shown);
+  count_moves(columns * total_bits_);
+  count(Item::multiplier_bit, columns * multiplier_bits_);
+  count(Item::comparator_bit, (columns - 1) * format_.bits);
+  return {&best_column_, &best_score_, &scores_, totals.columns};
+}
+
+void WinnerTakeAll::work(std::span<const Message<Totals>> in, std::span<Message<Winner>> out) {
+  for (std::size_t i = 0; i < in.size(); ++i) {
+    Transaction& transaction = *in[i].transaction;
+    const Totals& totals = in[i].value;
+    const ReadOrder order{
+        spend(transaction, phase::compare, static_cast<Cycle>(count_columns(totals.columns)))};
+    const auto read = totals.read(transaction, order);
+    const std::span<double> scores = prepare(transaction, totals);
+    for_each_column(totals.columns, [&](std::size_t place, std::size_t column) {
+      const Cycle now = order.start + static_cast<Cycle>(place) + 1;
+      scores[place] = format_.round(read.first[column] * double{read.second});
+      if (place > 0 && scores[place] <= best_score_.read(transaction, now)) return;
+      take_lead(transaction, column, scores[place], now);
+    });
+    out[i].value = finish(transaction, totals, order.start);
+  }
+}
+
+}  // namespace hdxbar::hw

@@ -1,0 +1,153 @@
+#include "sim/core/register.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "hdc/error.hpp"
+
+namespace hdxbar::hw {
+namespace {
+
+Protection protection_of(const HardeningOptions& hardening, const std::string& name) {
+  Protection chosen = Protection::none;
+  for (const auto& [list, protection] : {std::pair{hardening.triplicate, Protection::triplicate},
+                                         {hardening.parity, Protection::parity},
+                                         {hardening.secded, Protection::secded}}) {
+    if (!lists_target(list, name)) continue;
+    if (chosen != Protection::none) {
+      throw InputError(fmt::format(
+          "{} is in more than one of hardening.triplicate, hardening.parity and hardening.secded",
+          name));
+    }
+    chosen = protection;
+  }
+  return chosen;
+}
+
+Item bit_of(Medium medium) { return medium == Medium::sram ? Item::sram_bit : Item::register_bit; }
+
+}  // namespace
+
+Storage::Storage(Unit& owner, const std::string& name, Shape shape, StateKind kind, Medium medium)
+    : owner_(owner),
+      name_(name),
+      shape_(shape),
+      medium_(medium),
+      id_(static_cast<StateId>(owner.circuit().record.state.size())),
+      accesses_(slots()) {
+  ChipRecord& record = owner.circuit().record;
+  State& declared = record.state.emplace_back(
+      State{fmt::format("{}.{}", owner.basename(), name), shape.words, shape.width, kind});
+  if (!declared.is_cmos() || shape.words == 0) return;
+  owner.circuit().storage.push_back(this);
+  declared.protection = protection_of(owner.options().hardening, declared.name);
+  owner.hardened_ = owner.hardened_ || declared.protection != Protection::none;
+
+  const std::size_t data_bits = shape.words * shape.width;
+  owner.add_parts(bit_of(medium), data_bits);
+  Counts& guards = record.parts[account::hardening];
+  guards[bit_of(medium)] += declared.bits() - data_bits;
+  // A memory has one guard at its port, and flip-flops have one on each word.
+  guards[Item::gate] += 2 * (medium == Medium::sram ? 1 : shape.words) *
+                        guard_gates(declared.protection, shape.width);
+  if (kind != StateKind::lasting) return;
+  record.events[account::scrubbing][bit_of(medium)] += declared.bits();
+  record.events[account::scrubbing][Item::wire_bit] += data_bits;
+  record.scrub_cycles += bus_cycles(owner.options(), data_bits);
+}
+
+void Storage::settle() {
+  std::uint64_t accesses = 0;
+  for (std::uint64_t& own : accesses_) accesses += std::exchange(own, 0);
+  if (accesses == 0) return;
+  // A word of a table of flip-flops is selected by a gate for each bit, and is only checked. Any
+  // other is both encoded and checked.
+  const bool looked_up = state().kind == StateKind::lasting;
+  const Item bit = looked_up && medium_ != Medium::sram ? Item::gate : bit_of(medium_);
+  if (medium_ != Medium::part_of_logic) owner_.count(bit, accesses * width());
+  Counts& guarding = owner_.circuit().record.events[account::hardening];
+  guarding[bit] += accesses * (state().stored_width() - width());
+  guarding[Item::gate] += (looked_up ? 1 : 2) * accesses * guard_gates(state().protection, width());
+}
+
+void Storage::add_vector_signal(std::size_t bits) {
+  std::optional<Tracer>& tracer = owner_.circuit().tracer;
+  if (tracer && words() > 0) signal_ = tracer->add_vector(owner_.name() + ('.' + name_), bits);
+}
+
+void Storage::show(const Transaction& transaction, Cycle cycle, std::span<const Word> bits,
+                   std::size_t count) const {
+  owner_.circuit().tracer->book(signal_, transaction.origin + cycle, bits, count);
+}
+
+std::uint64_t Storage::code_of(double value) const {
+  const auto [step, zero] = shape_.coding;
+  if (step == 0) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  return static_cast<std::uint64_t>(std::llround(value / step + zero));
+}
+
+double Storage::load_struck(Transaction& transaction, std::size_t word, double value,
+                            Live live) const {
+  const std::uint64_t code = code_of(value);
+  const std::uint64_t seen = transaction.upsets.read(id_, word, code, live);
+  if (shape_.coding.step == 0) return std::bit_cast<float>(static_cast<std::uint32_t>(seen));
+  return value + static_cast<double>(static_cast<std::int64_t>(seen - code)) * shape_.coding.step;
+}
+
+VectorRegister::VectorRegister(Unit& owner, const std::string& name, std::size_t bits,
+                               std::size_t copies)
+    : Storage(owner, name, vector_shape(bits, copies), StateKind::per_query),
+      bits_(bits),
+      copies_(std::max<std::size_t>(copies, 1)),
+      stride_(padded_words(bits)),
+      contents_(slots()) {
+  add_vector_signal(bits);
+}
+
+std::span<Word> VectorRegister::prepare(const Transaction& transaction, std::size_t copy) {
+  Contents& contents = contents_[transaction];
+  contents.words.resize(copies_ * stride_);
+  contents.when.resize(copies_);
+  return std::span(contents.words).subspan(copy * stride_, stride_);
+}
+
+void VectorRegister::write(const Transaction& transaction, Schedule when, std::size_t copy) {
+  count(transaction, words() / copies_);
+  if (is_traced()) show(transaction, when(bits_ - 1), written(transaction, copy), bits_);
+  contents_[transaction].when[copy] = std::move(when);
+}
+
+Range VectorRegister::read_word(Transaction& transaction, std::size_t word, Cycle cycle,
+                                std::span<Word> bits) const {
+  const std::size_t words_each = words() / copies_;
+  const std::size_t copy = word / words_each;
+  const Range own = block_of(word % words_each, vector_word_bits, bits_);
+  const std::size_t shift = own.begin % word_bits;
+  const Word mask = (Word{1} << own.size()) - 1;
+  const Word value = (written(transaction, copy)[own.begin / word_bits] >> shift) & mask;
+  const Live live{contents_[transaction].when[copy](own.end - 1), cycle};
+  const Word seen = transaction.upsets.read(id(), word, value, live) & mask;
+  Word& place = bits[own.begin / word_bits];
+  place = (place & ~(mask << shift)) | (seen << shift);
+  return own;
+}
+
+void VectorRegister::read(Transaction& transaction, Cycle cycle, std::span<Word> bits,
+                          std::size_t copy) const {
+  for (const std::size_t word : struck_words(transaction)) {
+    if (word / (words() / copies_) == copy) read_word(transaction, word, cycle, bits);
+  }
+}
+
+std::pair<std::uint64_t, std::uint64_t> StreamRegister::pass_any(Transaction& transaction,
+                                                                 std::size_t word,
+                                                                 std::uint64_t ones, Cycle written,
+                                                                 Cycle read) const {
+  const std::uint64_t from_zeros = transaction.upsets.peek(id(), word, 0, {written, read});
+  return {from_zeros, transaction.upsets.read(id(), word, ones, {written, read})};
+}
+
+}  // namespace hdxbar::hw
