@@ -18,6 +18,7 @@ foreach(layer hdc workloads models sim)
 endforeach()
 install(EXPORT hdxbar NAMESPACE hdxbar:: FILE targets.cmake DESTINATION ${package_folder}
   COMPONENT development)
+install(DIRECTORY rtl DESTINATION ${package_folder} COMPONENT development PATTERN bench EXCLUDE)
 
 write_basic_package_version_file(hdxbar-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/hdxbar-config.cmake cmake/dependencies.cmake
