@@ -6,8 +6,6 @@
 #include <boost/json.hpp>
 #include <cmath>
 
-#include "sim/study/yield.hpp"
-
 namespace hdxbar {
 namespace {
 
@@ -188,7 +186,7 @@ json::value to_json(const Result& result) {
                          {"training", to_json(reference.training)}};
   if (result.hardware) {
     object["hardware"] = hardware_json(*result.hardware);
-    object["hardware"].as_object()["yield"] = yield_json(yield_of(result));
+    object["hardware"].as_object()["yield"] = yield_json(result.yield);
     object["cmos"] = digital_json(result.digital);
   }
   if (result.explanation) object["explanation"] = explanation_json(*result.explanation);

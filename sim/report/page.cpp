@@ -6,7 +6,6 @@
 #include <boost/json.hpp>
 
 #include "hdc/embedded_file.hpp"
-#include "models/array/cells.hpp"
 
 namespace hdxbar {
 
@@ -41,34 +40,14 @@ std::string inert(const json::value& value) {
   return text;
 }
 
-/// Histograms of devices at five targets, each read once at the chip's age.
-json::value conductance_histograms(const Settings& settings) {
-  constexpr std::size_t patches = 16;
-  constexpr std::size_t bins = 100;
-  constexpr double top = 1.25;  // Of g_max. The last bin holds all above.
-  const ArrayOptions& array = settings.hardware.array;
-  DeviceOptions device = array.device;
-  device.age_s = age_since_writing(array, device.age_s);
-  if (device.read_noise == ReadNoise::per_read) device.read_noise = ReadNoise::frozen;
-  const DevicePopulation population(device, RandomStream(settings.run.seed).fork("device"));
-
+json::value histograms_json(const ConductanceHistograms& histograms) {
   json::array levels;
-  for (const float target : {0.0F, 0.25F, 0.5F, 0.75F, 1.0F}) {
-    const AlignedVector<float> targets(patch_devices, target);
-    AlignedVector<float> read(patch_devices);
-    std::vector<std::size_t> counts(bins);
-    for (std::size_t patch = 0; patch < patches; ++patch) {
-      population.draw(levels.size() * patches + patch, targets, read, {});
-      for (const double share : read) {
-        ++counts[static_cast<std::size_t>(std::clamp(share / top * bins, 0.0, bins - 1.0))];
-      }
-    }
-    levels.push_back(
-        json::object{{"target_s", target * device.g_max_s}, {"counts", json::value_from(counts)}});
+  for (const auto& [target_s, counts] : histograms.targets) {
+    levels.push_back(json::object{{"target_s", target_s}, {"counts", json::value_from(counts)}});
   }
-  return {{"bin_s", top * device.g_max_s / bins},
-          {"age_s", device.age_s},
-          {"devices", patches * patch_devices},
+  return {{"bin_s", histograms.bin_s},
+          {"age_s", histograms.age_s},
+          {"devices", histograms.devices},
           {"levels", std::move(levels)}};
 }
 
@@ -96,7 +75,7 @@ json::value page_details(const Result& result) {
           {"clock_s", hardware.clock_s},
           {"latency_cycles", std::move(latencies)},
           {"nodes", std::move(nodes)},
-          {"conductances", conductance_histograms(result.settings)},
+          {"conductances", histograms_json(result.conductances)},
           {"config", to_toml(result.settings, true)}};
 }
 

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "sim/study/yield.hpp"
-
 namespace hdxbar {
 namespace {
 
@@ -71,7 +69,7 @@ std::string yield_text(const Result& result) {
   const std::size_t chips = result.hardware->chip_accuracies.size();
   const auto asks = [](const std::string& key) { return key.starts_with("yield."); };
   if (chips < 20 && std::ranges::none_of(result.settings.given, asks)) return "";
-  const auto [least, good, share] = yield_of(result);
+  const auto [least, good, share] = result.yield;
   return row("Yield", fmt::format("{:.1f}% (95% interval: {:.1f} to {:.1f}); {} of {} chips reach "
                                   "{:.2f}%",
                                   100 * share.mean, 100 * share.low, 100 * share.high, good, chips,

@@ -120,6 +120,26 @@ struct Explanation {
   std::vector<EffectLoss> effects;
 };
 
+/// The share of chips that are good enough.
+struct Yield {
+  double least_accuracy = 0;
+  std::size_t good_chips = 0;
+  Interval share;  ///< The interval is exact for the draw of chips, on these queries.
+};
+
+/// Devices that were programmed to several targets, and each read once at the chip's age.
+struct ConductanceHistograms {
+  struct Target {
+    double conductance_s = 0;
+    std::vector<std::size_t> counts;  ///< From 0 upwards. The last bin also holds all above it.
+  };
+
+  double bin_s = 0;
+  double age_s = 0;
+  std::size_t devices = 0;  ///< For each target.
+  std::vector<Target> targets;
+};
+
 struct HostSummary {
   double load_s = 0;
   double train_s = 0;
@@ -138,7 +158,9 @@ struct Result {
   ReferenceSummary reference;
   std::optional<HardwareSummary> hardware;  ///< Absent after training alone.
   DigitalTwin digital;                      ///< Beside `hardware`.
+  Yield yield;                              ///< Likewise.
   std::optional<Explanation> explanation;
+  ConductanceHistograms conductances;  ///< Only of a result that a report page shows.
   std::vector<std::string> notes;
   HostSummary host;
 

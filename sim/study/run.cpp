@@ -9,11 +9,13 @@
 #include "hdc/parallel.hpp"
 #include "models/array/cells.hpp"
 #include "sim/study/chips.hpp"
+#include "sim/study/device/sampling.hpp"
 #include "sim/study/diagnosis.hpp"
 #include "sim/study/digital_twin.hpp"
 #include "sim/study/explain.hpp"
 #include "sim/study/input_files.hpp"
 #include "sim/study/stopwatch.hpp"
+#include "sim/study/yield.hpp"
 
 namespace hdxbar {
 namespace {
@@ -111,6 +113,7 @@ Result run_subject(const Subject& subject, const Settings& settings, bool explai
   watch.lap();
   result.digital = digital_twin(subject, result.settings, progress);
   result.host.digital_s = watch.lap();
+  result.yield = yield_of(result);
   add_hardware_notes(result);
   if (auto note = diagnose_chips(subject, result.settings, *result.hardware, progress)) {
     result.notes.push_back(std::move(*note));
@@ -127,6 +130,7 @@ Result run_study(const Settings& settings, bool explain, const Progress& progres
   with_threads(settings.run.threads, [&] {
     Stopwatch watch;
     result = run_subject(prepare_subject(settings, progress), settings, explain, progress);
+    result.conductances = conductance_histograms(result.settings);
     finish_host(result.host, watch.lap());
   });
   return result;

@@ -22,4 +22,7 @@ struct DeviceSample {
 
 DeviceSample device_study(Settings settings, double target_s);
 
+/// At five targets from 0 to g_max.
+ConductanceHistograms conductance_histograms(const Settings& settings);
+
 }  // namespace hdxbar

@@ -1,6 +1,7 @@
 #include "sim/study/reliability/inject.hpp"
 
 #include "hdc/parallel.hpp"
+#include "sim/study/device/sampling.hpp"
 #include "sim/study/input_files.hpp"
 #include "sim/study/reliability/hardening.hpp"
 #include "sim/study/reliability/mission.hpp"
@@ -32,6 +33,7 @@ Reliability inject_study(const Settings& settings, std::size_t injections, doubl
     first_chip.run.chips = 1;
     study.result = run_subject(subject, first_chip, false, progress);
     study.result.settings.run.chips = design.run.chips;
+    study.result.conductances = conductance_histograms(design);
 
     const reliability::Testbed testbed(subject, design);
     study.state = testbed.state();

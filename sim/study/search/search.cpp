@@ -9,6 +9,7 @@
 
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
+#include "sim/study/device/sampling.hpp"
 #include "sim/study/input_files.hpp"
 #include "sim/study/run.hpp"
 #include "sim/study/search/design_space.hpp"
@@ -200,6 +201,7 @@ void run_search(const Settings& given, DesignSearch& search, const Progress& pro
   const Settings best = space.apply(given, optimiser.design(search.winner));
   search.best =
       run_subject(prepare_subject(best, subject.data, {}, progress), best, false, progress);
+  search.best.conductances = conductance_histograms(search.best.settings);
 }
 
 }  // namespace
