@@ -156,4 +156,17 @@ Samples load_samples(const std::filesystem::path& path, const DataOptions& optio
   return gather_all(std::move(samples), schema, records.source);
 }
 
+Dataset held_training_set(const HeldSamples& samples, const DataOptions& options) {
+  Records records = held_records(samples, {options, nullptr});
+  mark_wild_values(records);
+  Dataset dataset{.schema = learn_schema(records, all_rows(0, records.size()), options)};
+  dataset.train = encode_records(records, dataset.schema).samples;
+  return dataset;
+}
+
+Samples held_queries(const HeldSamples& samples, const DataOptions& options, const Schema& schema) {
+  Records records = held_records(samples, {options, &schema});
+  return encode_records(records, schema).samples;
+}
+
 }  // namespace hdxbar

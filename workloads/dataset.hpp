@@ -12,6 +12,8 @@
 
 namespace hdxbar {
 
+struct HeldSamples;
+
 struct Dataset {
   std::string name;  ///< The named set, or the training file.
   Schema schema;
@@ -30,5 +32,12 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
 /// are added to `notes`, if given.
 Samples load_samples(const std::filesystem::path& path, const DataOptions& options,
                      const Schema& schema, std::vector<std::string>* notes = nullptr);
+
+/// A set without test samples, from single rows or texts that are held in memory. Labels and
+/// categories are taken exactly as they are spelt.
+Dataset held_training_set(const HeldSamples& samples, const DataOptions& options);
+
+/// New samples for a model that learnt from such a set.
+Samples held_queries(const HeldSamples& samples, const DataOptions& options, const Schema& schema);
 
 }  // namespace hdxbar

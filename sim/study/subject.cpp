@@ -54,8 +54,8 @@ Subject prepare_subject(const Settings& settings, const Progress& progress) {
   return subject;
 }
 
-Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset> data,
-                        std::optional<Model> model, const Progress& progress) {
+Subject train_subject(const Settings& settings, std::shared_ptr<const Dataset> data,
+                      std::optional<Model> model, const Progress& progress) {
   Stopwatch watch;
   Subject subject{.data = std::move(data)};
   const Dataset& read = *subject.data;
@@ -66,6 +66,13 @@ Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset>
   subject.train_s = watch.lap();
 
   subject.training_queries = calibration_samples(read.train, settings.hdc);
+  return subject;
+}
+
+Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset> data,
+                        std::optional<Model> model, const Progress& progress) {
+  Subject subject = train_subject(settings, std::move(data), std::move(model), progress);
+  const Dataset& read = *subject.data;
 
   // Files are often sorted by class, so the first so many samples would not be a fair choice.
   subject.chosen = RandomStream(settings.run.seed).fork("queries").permutation(read.test.size());
@@ -74,7 +81,7 @@ Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset>
   std::ranges::sort(subject.chosen);
   subject.queries = select(read.test, subject.chosen);
 
-  watch.lap();
+  Stopwatch watch;
   subject.encoded = encode(subject.model.encoder, subject.queries);
   subject.reference = classify(subject.model.cascade, subject.encoded);
   subject.inference_s = watch.lap();

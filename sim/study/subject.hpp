@@ -48,6 +48,10 @@ Subject prepare_subject(const Settings& settings, const Progress& progress = no_
 Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset> data,
                         std::optional<Model> model = {}, const Progress& progress = no_progress);
 
+/// The first half of that: a subject with its model and its training_queries, and no queries yet.
+Subject train_subject(const Settings& settings, std::shared_ptr<const Dataset> data,
+                      std::optional<Model> model = {}, const Progress& progress = no_progress);
+
 /// How a model is trained for the chip that the settings describe.
 ModelOptions model_options(const Settings& settings);
 

@@ -1,0 +1,32 @@
+// Training and answering as two separate steps, on samples that the caller holds in memory.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "hdc/io/outputs.hpp"
+#include "sim/study/subject.hpp"
+#include "workloads/held.hpp"
+
+namespace hdxbar {
+
+struct Estimator {
+  Model model;
+  Samples calibration;                 ///< The training samples on which a chip calibrates itself.
+  std::vector<InputFile> inputs = {};  ///< The configs that it was trained by.
+};
+
+Estimator train_estimator(const Settings& settings, const HeldSamples& samples,
+                          const Progress& progress = no_progress);
+
+/// The answers of chip number `chip`, or without one those of the software.
+std::vector<Label> estimator_answers(const Estimator& estimator, const Settings& settings,
+                                     const HeldSamples& samples, std::optional<std::size_t> chip,
+                                     const Progress& progress = no_progress);
+
+/// Saves the model. Throws an InputError if that would replace one of the inputs.
+void save_estimator(const Estimator& estimator, const std::filesystem::path& file);
+
+}  // namespace hdxbar
