@@ -23,6 +23,9 @@ void check_options(const ModelOptions& options) {
           fmt::format("hdc.levels must be from 2 to {}", max_levels));
   require(options.epochs >= 1 && options.piece_length >= 1,
           "hdc.epochs and hdc.piece_length must be at least 1");
+  require(options.encoder != EncoderKind::ngram || options.binding == Binding::exact ||
+              options.ngram > 1,
+          "hdc.binding is two-minterm, which sets every bit unless hdc.ngram is 2 or more");
   require(options.weight_levels != 1, "a weight needs at least 2 levels");
 }
 
@@ -84,12 +87,18 @@ Samples training_samples(const Samples& train, const ModelOptions& options) {
   return cut_long_texts(train, options.piece_length, most_pieces(options.dimensions));
 }
 
-Model train_model(const Schema& schema, const Samples& train, const ModelOptions& options,
-                  std::uint64_t seed, const Progress& progress, const Encode& encode_training) {
+ModelOptions checked_options(const Schema& schema, const Samples& train,
+                             const ModelOptions& options) {
   ModelOptions resolved = options;
   resolved.encoder = resolve_encoder(options.encoder, schema.kind);
   check_options(resolved);
   check_task(schema, train, resolved);
+  return resolved;
+}
+
+Model train_model(const Schema& schema, const Samples& train, const ModelOptions& options,
+                  std::uint64_t seed, const Progress& progress, const Encode& encode_training) {
+  const ModelOptions resolved = checked_options(schema, train, options);
 
   const RandomStream random = RandomStream(seed).fork("model");
   Model model{.schema = schema,

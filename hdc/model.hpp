@@ -25,6 +25,11 @@ struct Model {
 /// Stands in for encode(), so that a model can learn from the queries that a chip produces.
 using Encode = std::function<BitMatrix(const Encoder&, const Samples&)>;
 
+/// Throws an InputError if the options will not do, do not suit the samples, or need too much
+/// memory. Returns them with the encoder resolved. train_model() begins with this.
+ModelOptions checked_options(const Schema& schema, const Samples& train,
+                             const ModelOptions& options);
+
 /// The same seed gives the same model at any number of threads. `encode_training`, if given, is
 /// called once, with training_samples().
 Model train_model(const Schema& schema, const Samples& train, const ModelOptions& options,

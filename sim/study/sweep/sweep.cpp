@@ -4,11 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <set>
+#include <tuple>
 
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
-#include "sim/study/chips.hpp"
+#include "sim/chip/design.hpp"
 #include "sim/study/memory.hpp"
 #include "sim/study/run.hpp"
 #include "sim/study/sweep/identity.hpp"
@@ -16,27 +19,23 @@
 namespace hdxbar {
 namespace {
 
-/// Runs a toy of the design, which takes milliseconds and meets most of what would refuse it.
-void rehearse(Settings settings, const Inputs& inputs) {
-  settings.hdc.dimensions = std::min<std::size_t>(settings.hdc.dimensions, 64);
-  settings.hdc.epochs = 1;
-  settings.hdc.bandwidth = 1;
-  settings.hdc.scaling = Scaling::shared;
-  settings.run.chips = 1;
+/// Throws an InputError if the engine would refuse to train the model, or to use the saved one.
+ModelOutline checked_outline(const Inputs& inputs, const ModelOptions& options) {
   const Dataset& data = *inputs.data;
-  const auto few = [](const Samples& samples) {
-    std::vector<std::size_t> rows(std::min<std::size_t>(samples.size(), 4));
-    std::iota(rows.begin(), rows.end(), std::size_t{0});
-    Samples chosen = select(samples, rows);
-    for (std::string& text : chosen.texts) text.resize(std::min<std::size_t>(text.size(), 256));
-    return chosen;
-  };
-  const Subject subject =
-      prepare_subject(settings,
-                      std::make_shared<const Dataset>(Dataset{
-                          .schema = data.schema, .train = few(data.train), .test = few(data.test)}),
-                      inputs.model);
-  run_chips(subject, settings, plan_for(subject, settings));
+  if (inputs.model) {
+    check_samples(inputs.model->encoder, data.test);
+    return outline_of(*inputs.model);
+  }
+  return {checked_options(data.schema, data.train, options).encoder, options.dimensions,
+          options.weight_levels};
+}
+
+/// The settings that only a built chip can refuse: names of registers, and times between upkeep.
+auto chip_demands(const HardwareOptions& options) {
+  const HardeningOptions& hardening = options.hardening;
+  return std::tuple(options.faults.targets, hardening.triplicate, hardening.parity,
+                    hardening.secded, hardening.scrub_interval_s, options.array.refresh_interval_s,
+                    options.array.calibration_interval_s);
 }
 
 }  // namespace
@@ -145,31 +144,42 @@ SweepOutline Sweep::outline(const Progress& progress) {
   return outline;
 }
 
-bool Sweep::passes_rehearsal(std::size_t point) {
-  try {
-    at_point(point, [&](const Settings& settings) {
-      read(point, settings);
-      rehearse(settings, inputs_);
-    });
-  } catch (const InputError&) {
-    return false;
-  }
-  return true;
-}
-
-void Sweep::run(std::vector<std::size_t> points,
-                const std::function<void(std::size_t, Result)>& deliver, const Progress& progress) {
-  // A point whose toy is refused runs first. If the refusal was only the toy's, nothing is lost.
-  std::size_t checked = 0;
-  std::ranges::stable_partition(points, [&](std::size_t point) {
-    progress("checking", checked++, points.size());
+void Sweep::check(std::span<const std::size_t> points, const Progress& progress) {
+  std::map<std::size_t, ModelOutline> outlines;  // By group.
+  for (std::size_t done = 0; done < points.size(); ++done) {
+    progress("checking", done, points.size());
+    const std::size_t point = points[done];
     at_point(point, [&](const Settings& settings) {
       read(point, settings);
       require_memory(
           job_memory(*inputs_.data, settings, inputs_.model ? &*inputs_.model : nullptr));
+      const std::size_t group = group_of_[point];
+      if (!outlines.contains(group))
+        outlines[group] = checked_outline(inputs_, groups_[group].model);
+      validate_design(settings.hardware, outlines[group]);
     });
-    return !passes_rehearsal(point);
-  });
+  }
+}
+
+void Sweep::order_by_demands(std::vector<std::size_t>& points) const {
+  for (auto begin = points.begin(); begin != points.end();) {
+    const auto end = std::find_if(begin, points.end(), [&](std::size_t point) {
+      return group_of_[point] != group_of_[*begin];
+    });
+    std::set<decltype(chip_demands({}))> seen;
+    std::set<std::size_t> leading;
+    for (const std::size_t point : std::span(begin, end)) {
+      if (seen.insert(chip_demands(settings_at(point).hardware)).second) leading.insert(point);
+    }
+    std::stable_partition(begin, end, [&](std::size_t point) { return leading.contains(point); });
+    begin = end;
+  }
+}
+
+void Sweep::run(std::vector<std::size_t> points,
+                const std::function<void(std::size_t, Result)>& deliver, const Progress& progress) {
+  check(points, progress);
+  order_by_demands(points);
 
   std::optional<Subject> subject;
   for (std::size_t done = 0; done < points.size(); ++done) {

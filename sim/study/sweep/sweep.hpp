@@ -60,8 +60,8 @@ class Sweep {
   /// It reads the data of every point.
   SweepOutline outline(const Progress& progress = no_progress);
 
-  /// Hands over the result of each point as soon as it is finished. Neighbours that share a model
-  /// train it once.
+  /// Checks all the points, and then hands over the result of each as soon as it is finished.
+  /// Neighbours that share a model train it once.
   void run(std::vector<std::size_t> points, const std::function<void(std::size_t, Result)>& deliver,
            const Progress& progress = no_progress);
 
@@ -83,7 +83,11 @@ class Sweep {
   /// Runs `job` with the point's settings, and names the point in an InputError.
   void at_point(std::size_t point, const std::function<void(const Settings&)>& job) const;
   void read(std::size_t point, const Settings& settings);
-  bool passes_rehearsal(std::size_t point);
+  /// Throws an InputError for all that can be told of the points without training or simulating.
+  void check(std::span<const std::size_t> points, const Progress& progress);
+  /// Among neighbours that share a model, brings forward one point for each value of the settings
+  /// that only a built chip can refuse, so that the user hears of a mistake in them early.
+  void order_by_demands(std::vector<std::size_t>& points) const;
 
   Settings base_;
   std::vector<sweep::Axis> axes_;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "hdc/error.hpp"
 #include "hdc/io/files.hpp"
 #include "sim/report/sweep_folder.hpp"
 #include "sim/study/yield.hpp"
@@ -57,13 +58,42 @@ TEST(Sweep, BadInputIsRefusedBeforeAnyPointIsRun) {
            {{"device.stuck_high=0,60%", "device.stuck_low=0,60%"},
             "at device.stuck_high=60%, device.stuck_low=60%: "},
            {{"hdc.encoder=cosine,ngram"}, "at hdc.encoder=ngram: "},
-           {{"hardening.parity='',nothing"}, "at hardening.parity=nothing: "}}) {
+           {{"chip.partitions=1,9"}, "at chip.partitions=9: "},
+           {{"chip.differential=true,false"}, "at chip.differential=false: "}}) {
     const Outcome outcome = sweep_into(folder.path(), over);
     EXPECT_EQ(outcome.status, 2) << cause;
     EXPECT_THAT(outcome.errors, testing::HasSubstr(cause));
   }
   EXPECT_EQ(sweep_into(folder.path(), ages_and_sizes, {"--shard", "3/2"}).status, 2);
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
+TEST(Sweep, PointsAreCheckedWithoutTrainingAny) {
+  const ScratchFolder folder;
+  const std::string texts = "data.train=" + folder.write("texts.tsv", made_up_texts());
+  Sweep sweep(settings_from({texts, "hdc.binding=two-minterm"}), Axes{"hdc.ngram=3,1"});
+  std::set<std::string> stages;
+  const auto run = [&] {
+    sweep.run(
+        sweep.schedule(), [](std::size_t, const Result&) {},
+        [&](std::string_view stage, std::size_t, std::size_t) { stages.emplace(stage); });
+  };
+  EXPECT_THAT(run, testing::ThrowsMessage<InputError>(testing::HasSubstr("at hdc.ngram=1: ")));
+  EXPECT_THAT(stages, testing::ElementsAre("checking"));
+}
+
+TEST(Sweep, WhatOnlyAChipCanRefuseComesEarlyAndLosesNoPoint) {
+  for (const auto& [good, bad] :
+       {std::pair<std::string, std::string>{"hardening.parity=''", "nothing"},
+        {"array.refresh_interval=1d", "1ns"}}) {
+    const ScratchFolder folder;
+    const Outcome refused = sweep_into(folder.path(), {good + ',' + bad, "adc.bits=4:8:5"});
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.errors, testing::HasSubstr(bad + ", adc.bits=4: "));
+    // The faulty point ran second, and not sixth.
+    EXPECT_THAT(sweep_into(folder.path(), {good, "adc.bits=4:8:5"}).out,
+                testing::HasSubstr("Ran 4 of 5 points"));
+  }
 }
 
 TEST(Sweep, EachRowHoldsWhatASingleRunGives) {
