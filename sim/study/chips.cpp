@@ -40,13 +40,13 @@ Model train_on_chip(const Subject& subject, const Settings& settings, const Rand
                      settings.run.seed, no_progress, through_chip);
 }
 
-/// Simulates one chip, and adds its run to the ledger if there is one.
+/// Simulates one chip, and hands its run to `take`, with the plan that it followed.
 void run_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan,
-              std::size_t chip, const ChipJob& job, Ledger* ledger) {
+              std::size_t chip, const ChipJob& job,
+              const std::function<void(const ChipPlan&, ChipRun)>& take) {
   const RandomStream random = chip_stream(settings, chip);
   const auto simulate = [&](const ChipPlan& followed) {
-    const ChipRun run = simulate_chip(followed, random, job);
-    if (ledger != nullptr) ledger->add(followed, run);
+    take(followed, simulate_chip(followed, random, job));
   };
   const bool own_model = settings.train_on_chip && settings.model_file.empty() &&
                          settings.hardware.design == DesignKind::pcm &&
@@ -67,6 +67,14 @@ ChipJob job_for(const Subject& subject, const Settings& settings, const ChipPlan
           .pace = measure_pace(plan, subject.training_queries, chip_stream(settings, 0))};
 }
 
+/// Whether the job meets no random upset, and ends before the first scrub.
+bool is_undisturbed(const HardwareOptions& options, const ChipJob& job) {
+  const double scrub_s = options.hardening.scrub_interval_s;
+  return options.faults.upsets_per_query == 0 &&
+         (scrub_s == 0 ||
+          scrub_s >= job.pace.interval_s * static_cast<double>(job.requests.size()));
+}
+
 }  // namespace
 
 RandomStream chip_stream(const Settings& settings, std::size_t chip) {
@@ -79,14 +87,21 @@ ChipPlan plan_for(const Subject& subject, const Settings& settings, const Progre
 }
 
 HardwareSummary run_chips(const Subject& subject, const Settings& settings, const ChipPlan& plan,
-                          const Progress& progress, std::size_t first_chip) {
+                          const Progress& progress, std::size_t first_chip, FirstChip* kept) {
   ChipJob job = job_for(subject, settings, plan);
   Ledger ledger(subject);
   for (std::size_t chip = 0; chip < settings.run.chips; ++chip) {
     job.progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
       progress(stage, chip * total + done, settings.run.chips * total);
     };
-    run_chip(subject, settings, plan, first_chip + chip, job, &ledger);
+    run_chip(subject, settings, plan, first_chip + chip, job,
+             [&](const ChipPlan& followed, ChipRun run) {
+               ledger.add(followed, run);
+               if (kept == nullptr || chip > 0) return;
+               *kept = {.plan = plan};
+               if (&followed == &plan && is_undisturbed(plan.options, job))
+                 kept->clean = std::move(run);
+             });
   }
   return ledger.summary(plan);
 }
@@ -97,7 +112,7 @@ void trace_chip(const Subject& subject, const Settings& settings, const ChipPlan
   job.timing = Timing::cycle;
   job.vcd = settings.run.vcd;
   job.whole_vectors = settings.run.vcd_vectors;
-  run_chip(subject, settings, plan, 0, job, nullptr);
+  run_chip(subject, settings, plan, 0, job, [](const ChipPlan&, const ChipRun&) {});
 }
 
 }  // namespace hdxbar

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 
 #include "sim/chip/simulate.hpp"
 #include "sim/study/result.hpp"
@@ -18,9 +19,16 @@ RandomStream chip_stream(const Settings& settings, std::size_t chip);
 ChipPlan plan_for(const Subject& subject, const Settings& settings,
                   const Progress& progress = no_progress);
 
+/// What run_chips() can hand on, so that a further study of its first chip need not repeat it.
+struct FirstChip {
+  ChipPlan plan;
+  std::optional<ChipRun> clean;  ///< Its run, unless that met random upsets or a scrub.
+};
+
 /// Runs settings.run.chips chips, from number `first_chip`. `plan` is that of plan_for().
 HardwareSummary run_chips(const Subject& subject, const Settings& settings, const ChipPlan& plan,
-                          const Progress& progress = no_progress, std::size_t first_chip = 0);
+                          const Progress& progress = no_progress, std::size_t first_chip = 0,
+                          FirstChip* kept = nullptr);
 
 /// Writes settings.run.vcd: the first queries on the first chip.
 void trace_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan);

@@ -99,14 +99,14 @@ Result describe_subject(const Subject& subject, const Settings& settings,
 }
 
 Result run_subject(const Subject& subject, const Settings& settings, bool explain,
-                   const Progress& progress, std::size_t first_chip) {
+                   const Progress& progress, std::size_t first_chip, FirstChip* kept) {
   Stopwatch whole;
   Result result = describe_subject(subject, settings, progress);
   Stopwatch watch;
   {
     const ChipPlan plan = plan_for(subject, result.settings, progress);
     result.host.plan_s = watch.lap();
-    result.hardware = run_chips(subject, result.settings, plan, progress, first_chip);
+    result.hardware = run_chips(subject, result.settings, plan, progress, first_chip, kept);
     result.host.chips_s = watch.lap();
     if (!settings.run.vcd.empty()) trace_chip(subject, result.settings, plan);
   }

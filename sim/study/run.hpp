@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "hdc/progress.hpp"
+#include "sim/study/chips.hpp"
 #include "sim/study/result.hpp"
 #include "sim/study/subject.hpp"
 
@@ -21,8 +22,10 @@ Result train_study(const Settings& settings, const std::filesystem::path& model_
 Result describe_subject(const Subject& subject, const Settings& settings,
                         const Progress& progress = no_progress);
 
-/// The result of a subject that is at hand, on the chips numbered from `first_chip`.
+/// The result of a subject that is at hand, on the chips numbered from `first_chip`. `kept` is as
+/// for run_chips().
 Result run_subject(const Subject& subject, const Settings& settings, bool explain = false,
-                   const Progress& progress = no_progress, std::size_t first_chip = 0);
+                   const Progress& progress = no_progress, std::size_t first_chip = 0,
+                   FirstChip* kept = nullptr);
 
 }  // namespace hdxbar

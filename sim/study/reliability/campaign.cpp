@@ -18,13 +18,16 @@ constexpr std::size_t injections_per_run = 50'000;
 }  // namespace
 
 Testbed::Testbed(const Subject& subject, const Settings& settings)
+    : Testbed(subject, settings, {.plan = plan_for(subject, settings)}) {}
+
+Testbed::Testbed(const Subject& subject, const Settings& settings, FirstChip first)
     : subject_(subject),
-      plan_(plan_for(subject, settings)),
+      plan_(std::move(first.plan)),
       chip_(chip_stream(settings, 0)),
       timing_(settings.run.timing) {
   ChipJob all = job();
   all.requests = each_sample(subject.queries.size());
-  clean_ = simulate_chip(plan_, chip_, all);
+  clean_ = first.clean ? std::move(*first.clean) : simulate_chip(plan_, chip_, all);
   Cycle end = 0;
   for (const Answer& answer : clean_.answers) query_ends_.push_back(end += answer.own_cycles);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/chip/simulate.hpp"
+#include "sim/study/chips.hpp"
 #include "sim/study/subject.hpp"
 
 namespace hdxbar {
@@ -36,6 +37,8 @@ class Testbed {
  public:
   /// The subject must outlive the testbed.
   Testbed(const Subject& subject, const Settings& settings);
+  /// From what run_chips() has kept of chip 0.
+  Testbed(const Subject& subject, const Settings& settings, FirstChip first);
 
   const ChipPlan& plan() const { return plan_; }
   const ChipRun& clean() const { return clean_; }

@@ -91,9 +91,11 @@ std::vector<Assignment> lists_for(const StateTable& state, const StateTable& wan
 
 /// Simulates the hardened design. Targets whose guard has not changed keep their injections.
 HardeningPlan try_plan(const Subject& subject, const Settings& hardened, const Reliability& study) {
-  const Testbed testbed(subject, hardened);
   const HardwareSummary& before = *study.result.hardware;
-  const HardwareSummary after = run_chips(subject, hardened, testbed.plan());
+  FirstChip kept;
+  const HardwareSummary after =
+      run_chips(subject, hardened, plan_for(subject, hardened), no_progress, 0, &kept);
+  const Testbed testbed(subject, hardened, std::move(kept));
   const auto changed = [&](const Injection& injection) {
     return testbed.state()[injection.strike.target] != study.state[injection.strike.target];
   };

@@ -31,11 +31,12 @@ Reliability inject_study(const Settings& settings, std::size_t injections, doubl
     const Subject subject = prepare_subject(design, progress);
     Settings first_chip = design;
     first_chip.run.chips = 1;
-    study.result = run_subject(subject, first_chip, false, progress);
+    FirstChip kept;
+    study.result = run_subject(subject, first_chip, false, progress, 0, &kept);
     study.result.settings.run.chips = design.run.chips;
     study.result.conductances = conductance_histograms(design);
 
-    const reliability::Testbed testbed(subject, design);
+    const reliability::Testbed testbed(subject, design, std::move(kept));
     study.state = testbed.state();
     Stopwatch watch;
     study.injections = testbed.draw(injections);
