@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <vector>
+#include "workloads/text.hpp"
 
 namespace hdxbar {
 namespace {
@@ -111,12 +112,6 @@ double times_power_of_ten(double value, int exponent) {
   return exponent == 0 ? value : result;
 }
 
-std::string_view trim(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 /// Symbols differ by letter case (mS, MS, ms); words do not.
 bool spells(std::string_view typed, std::string_view spelling) {
   const auto same_letter = [](unsigned char a, unsigned char b) { return std::tolower(a) == b; };
@@ -133,12 +128,12 @@ std::string plain(double value, int digits) {
 }  // namespace
 
 std::optional<double> parse_quantity(std::string_view text, Unit unit) {
-  text = trim(text);
+  text = trimmed(text);
   if (text.starts_with('+')) text.remove_prefix(1);
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
-  const std::string_view suffix = trim(text.substr(end - text.data()));
+  const std::string_view suffix = trimmed(text.substr(end - text.data()));
   // A bare 5 is more likely 5% than 500%.
   if (unit == Unit::fraction && suffix.empty() && std::abs(number) > 1) return std::nullopt;
   for (const UnitSpelling& spelling : spellings(unit)) {

@@ -9,6 +9,7 @@
 #include "sim/settings/data_settings.hpp"
 #include "sim/settings/hardware_settings.hpp"
 #include "sim/settings/hdc_settings.hpp"
+#include "workloads/text.hpp"
 
 namespace hdxbar {
 namespace {
@@ -140,11 +141,7 @@ Assignment parse_assignment(std::string_view text) {
   if (mark == std::string_view::npos) {
     throw InputError(fmt::format("'{}' is not an assignment; write KEY=VALUE", text));
   }
-  const auto trimmed = [](std::string_view part) {
-    const std::size_t first = std::min(part.find_first_not_of(' '), part.size());
-    return std::string(part.substr(first, part.find_last_not_of(' ') + 1 - first));
-  };
-  return {trimmed(text.substr(0, mark)), trimmed(text.substr(mark + 1))};
+  return {std::string(trimmed(text.substr(0, mark))), std::string(trimmed(text.substr(mark + 1)))};
 }
 
 SettingTable table_of(Settings& settings) {
