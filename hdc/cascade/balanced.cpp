@@ -134,8 +134,8 @@ std::vector<CascadeNode> choose_margins(const TreeTask& task, const std::vector<
   const Validation& validation = task.validation;
   const Cascade flat = train_flat(validation.train, task.options,
                                   task.side_schedule("flat", 0, divide_up(task.options.epochs, 3)));
-  const Classification baseline = classify(flat, validation.queries);
-  task.tried.push_back(record_of(flat, baseline, validation));
+  const Classification flat_answers = classify(flat, validation.queries);
+  task.tried.push_back(record_of(flat, flat_answers, validation));
   const BitMatrix& all = *task.examples.queries;
   const std::vector<Label> flat_on_all = classify(flat, all).labels;
   task.progress("growing the tree", 1, 3);
@@ -148,11 +148,11 @@ std::vector<CascadeNode> choose_margins(const TreeTask& task, const std::vector<
     set_margins(tree, levels, leads, share);
     const Classification result = classify(tree, validation.queries);
     task.tried.push_back(record_of(tree, result, validation));
-    const double kept = result.comparisons_per_query / baseline.comparisons_per_query;
+    const double kept = result.comparisons_per_query / flat_answers.comparisons_per_query;
     if (kept > most_kept) break;
     // A few validation samples can prove little. A router that is too weak fails on the others too.
     const double loss =
-        std::max(proven_loss(result.labels, baseline.labels, validation.labels),
+        std::max(proven_loss(result.labels, flat_answers.labels, validation.labels),
                  proven_loss(classify(tree, all).labels, flat_on_all, task.examples.targets));
     if (const double gain = -std::log2(kept) * worth_of_halving - loss; gain > best_gain) {
       best = tree.nodes;

@@ -70,18 +70,18 @@ void sum_rows(Slice<const std::int16_t> codes, std::span<const Word* const> quer
   for (; i < queries.size(); ++i) sum_tile<rows, 1>(codes, &queries[i], &sums[i * group_rows]);
 }
 
-/// Adds up the lessons over `tile_masks` vectors of dimensions, from `d` on.
+/// Adds up the updates over `tile_masks` vectors of dimensions, from `d` on.
 template <std::size_t rows>
-HWY_INLINE void add_tile(std::span<const Lesson> lessons, const Word* const* queries, std::size_t d,
-                         std::int16_t* out) {
+HWY_INLINE void add_tile(std::span<const QueryUpdate> query_updates, const Word* const* queries,
+                         std::size_t d, std::int16_t* out) {
   std::array<Codes, rows * tile_masks> tile;
   tile.fill(hn::Zero(CodeTag()));
-  for (const Lesson& lesson : lessons) {
+  for (const QueryUpdate& query_update : query_updates) {
     std::array<Codes, rows> amounts;
     for (std::size_t r = 0; r < rows; ++r) {
-      amounts[r] = hn::BitCast(CodeTag(), hn::Set(IntTag(), lesson.amounts[r]));
+      amounts[r] = hn::BitCast(CodeTag(), hn::Set(IntTag(), query_update.amounts[r]));
     }
-    const Word* query = queries[lesson.query];
+    const Word* query = queries[query_update.query];
     for (std::size_t j = 0; j < tile_masks; ++j) {
       const auto set = mask_at(CodeTag(), query, d + j * code_lanes);
       for (std::size_t r = 0; r < rows; ++r) {
@@ -104,7 +104,7 @@ std::array<float, group_rows> add_rows(Slice<float> weights, const GroupUpdate& 
   peaks.fill(hn::Zero(floats));
   for (std::size_t d = 0; d < weights.length; d += width) {
     HWY_ALIGN std::array<std::int16_t, rows * width> sums;
-    add_tile<rows>(update.lessons, queries, d, sums.data());
+    add_tile<rows>(update.query_updates, queries, d, sums.data());
     for (std::size_t j = 0; j < width; j += float_lanes) {
       const Floats first = hn::LoadU(floats, first_vector + d + j);
       const Floats second = hn::LoadU(floats, second_vector + d + j);

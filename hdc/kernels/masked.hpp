@@ -30,7 +30,7 @@ void sum_where_set(Slice<const std::int16_t> codes, std::span<const Word* const>
                    std::span<std::int32_t> sums);
 
 /// What one query adds to each row of a group, where its bits are set.
-struct Lesson {
+struct QueryUpdate {
   std::uint32_t query = 0;
   std::array<std::int32_t, group_rows> amounts{};  ///< Each made by both_halves().
 };
@@ -41,13 +41,14 @@ constexpr std::int32_t both_halves(int amount) {
 }
 
 struct GroupUpdate {
-  std::span<const Lesson> lessons;  ///< In each row, the magnitudes add up to at most 32767.
+  std::span<const QueryUpdate>
+      query_updates;  ///< In each row, the magnitudes add up to at most 32767.
   std::array<float, group_rows> step{};
   std::array<float, group_rows> first{};
   std::array<float, group_rows> second{};
 };
 
-/// weights(r, d) += step[r] * (the amounts of the lessons whose query has bit d set)
+/// weights(r, d) += step[r] * (the amounts of the updates whose query has bit d set)
 ///                  + first[r] * first_vector[d] + second[r] * second_vector[d].
 /// Returns the greatest magnitude in each row.
 std::array<float, group_rows> add_where_set(Slice<float> weights, const GroupUpdate& update,

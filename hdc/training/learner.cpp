@@ -33,8 +33,8 @@ Learner::Learner(const BitMatrix& queries, const Matrix<float>& start, bool boun
       ones_(weights_.columns()),
       direction_(weights_.columns()),
       roundings_(slices_, start.rows()),
-      lessons_(divide_up(start.rows(), group_rows)),
-      updates_(lessons_.size()),
+      query_updates_(divide_up(start.rows(), group_rows)),
+      updates_(query_updates_.size()),
       norms_(start.rows()) {
   std::fill_n(ones_.begin(), start.columns(), 1.0F);
   std::ranges::copy(direction, direction_.begin());
@@ -80,7 +80,7 @@ void Learner::work_on(std::size_t part, Range groups) {
   }
   for (std::size_t group = groups.begin; group < groups.end; ++group) {
     const Range rows = block_of(group, group_rows, weights_.rows());
-    if (!updates_[group].lessons.empty()) {
+    if (!updates_[group].query_updates.empty()) {
       const auto peaks = add_where_set(
           {&weights_(rows.begin, columns.begin), weights_.columns(), rows.size(), columns.size()},
           updates_[group], learning, &ones_[columns.begin], &direction_[columns.begin]);
@@ -129,8 +129,8 @@ const Matrix<float>& Learner::score(std::span<const std::uint32_t> rows) {
 void Learner::plan_group(std::size_t group, const Matrix<float>& amounts,
                          std::span<const float> along) {
   const Range rows = block_of(group, group_rows, weights_.rows());
-  std::vector<Lesson>& lessons = lessons_[group];
-  lessons.clear();
+  std::vector<QueryUpdate>& query_updates = query_updates_[group];
+  query_updates.clear();
   std::array<float, group_rows> magnitudes{};
   for (std::uint32_t i = 0; i < scoring_.size(); ++i) {
     float any = 0;
@@ -138,18 +138,18 @@ void Learner::plan_group(std::size_t group, const Matrix<float>& amounts,
       magnitudes[r] += std::abs(amounts(i, rows.begin + r));
       any += std::abs(amounts(i, rows.begin + r));
     }
-    if (any > 0) lessons.push_back({.query = i});
+    if (any > 0) query_updates.push_back({.query = i});
   }
   GroupUpdate& update = updates_[group];
-  update.lessons = lessons;
+  update.query_updates = query_updates;
   for (std::size_t r = 0; r < rows.size(); ++r) {
     // Rounding toward zero keeps the magnitudes within their bound.
     const float unit = std::max(magnitudes[r], 1e-30F) / 32000;
     const float per_unit = 1 / unit;
     int total = 0;
-    for (Lesson& lesson : lessons) {
-      const auto amount = static_cast<int>(amounts(lesson.query, rows.begin + r) * per_unit);
-      lesson.amounts[r] = both_halves(amount);
+    for (QueryUpdate& query_update : query_updates) {
+      const auto amount = static_cast<int>(amounts(query_update.query, rows.begin + r) * per_unit);
+      query_update.amounts[r] = both_halves(amount);
       total += amount;
     }
     update.step[r] = 2 * unit;

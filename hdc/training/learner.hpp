@@ -58,7 +58,7 @@ class Learner {
   // An update waits for the next score(), so that both share one visit to each slice.
   std::vector<std::uint32_t> learning_;
   std::vector<std::uint32_t> scoring_;
-  std::vector<std::vector<Lesson>> lessons_;
+  std::vector<std::vector<QueryUpdate>> query_updates_;
   std::vector<GroupUpdate> updates_;
 
   Matrix<std::int32_t> sums_;  ///< By slice and group, as sum_where_set() leaves them.

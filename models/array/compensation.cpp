@@ -8,7 +8,7 @@ namespace hdxbar {
 namespace {
 
 /// Far above the number of any query, so that calibration has noise of its own.
-constexpr std::uint64_t first_probe_number = std::uint64_t{1} << 40U;
+constexpr std::uint64_t first_calibration_read = std::uint64_t{1} << 40U;
 
 std::uint16_t gain_code(double expected, double measured) {
   const double gain = expected > 0 && measured > 0 ? expected / measured : 1;
@@ -18,13 +18,13 @@ std::uint16_t gain_code(double expected, double measured) {
 Calibration measure(const Crossbar& crossbar, Compensation compensation) {
   const ArrayPlan& plan = crossbar.plan();
   const Range all{0, plan.layout.columns};
-  Matrix<float> totals(plan.probes.rows(), plan.targets.panels() * panel_columns);
+  Matrix<float> totals(plan.calibration_inputs.rows(), plan.targets.panels() * panel_columns);
   std::vector<ArrayRead> reads(totals.rows());
-  for (std::size_t probe = 0; probe < reads.size(); ++probe) {
-    reads[probe] = {.number = first_probe_number + probe,
-                    .inputs = plan.probes.row(probe).first(plan.layout.rows),
-                    .columns = {&all, 1},
-                    .totals = totals.row(probe)};
+  for (std::size_t read = 0; read < reads.size(); ++read) {
+    reads[read] = {.number = first_calibration_read + read,
+                   .inputs = plan.calibration_inputs.row(read).first(plan.layout.rows),
+                   .columns = {&all, 1},
+                   .totals = totals.row(read)};
   }
   Calibration calibration{.reads = reads.size(), .counts = crossbar.read(reads)};
 

@@ -22,9 +22,9 @@ struct Calibration {
 };
 
 /// The gains in force at the age options.device.age_s, at which `crossbar` was made from `random`.
-/// They date from the last calibration, which read the plan's probes through the same devices,
-/// noise and converters as any query. A gain is the expected sum of magnitudes over the measured
-/// one; magnitudes do not cancel, however the weights are balanced.
+/// They date from the last calibration, which read the plan's calibration inputs through the same
+/// devices, noise and converters as any query. A gain is the expected sum of magnitudes over the
+/// measured one; magnitudes do not cancel, however the weights are balanced.
 Calibration calibrate(const Crossbar& crossbar, const ArrayOptions& options,
                       const RandomStream& random);
 

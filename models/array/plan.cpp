@@ -101,8 +101,8 @@ void set_targets(ArrayPlan& plan, PanelMatrix targets) {
 
 void calibrate_plan(ArrayPlan& plan, const Matrix<std::int16_t>& inputs, std::size_t contenders,
                     const ArrayOptions& options) {
-  const std::size_t probes = std::min(options.calibration_reads, inputs.rows());
-  const Matrix<float> totals = ideal_totals(plan, inputs, contenders > 0 ? inputs.rows() : probes);
+  const std::size_t reads = std::min(options.calibration_reads, inputs.rows());
+  const Matrix<float> totals = ideal_totals(plan, inputs, contenders > 0 ? inputs.rows() : reads);
 
   plan.top_code = std::exp2(static_cast<float>(options.adc.bits)) - 1;
   plan.zero_code = plan.layout.differential ? plan.top_code / 2 : 0;
@@ -114,12 +114,12 @@ void calibrate_plan(ArrayPlan& plan, const Matrix<std::int16_t>& inputs, std::si
     plan.level = std::exp2(std::ceil(std::log2(plan.level * per_target))) / per_target;
   }
 
-  plan.probes = {probes, inputs.columns()};
+  plan.calibration_inputs = {reads, inputs.columns()};
   plan.expected_magnitudes.assign(plan.layout.columns, 0);
-  for (std::size_t probe = 0; probe < probes; ++probe) {
-    std::ranges::copy(inputs.row(probe), plan.probes.row(probe).begin());
+  for (std::size_t read = 0; read < reads; ++read) {
+    std::ranges::copy(inputs.row(read), plan.calibration_inputs.row(read).begin());
     for (std::size_t column = 0; column < plan.layout.columns; ++column) {
-      plan.expected_magnitudes[column] += std::abs(totals(probe, column)) / plan.level;
+      plan.expected_magnitudes[column] += std::abs(totals(read, column)) / plan.level;
     }
   }
 }

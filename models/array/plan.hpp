@@ -33,7 +33,7 @@ struct ArrayPlan {
   float top_code = 0;
   /// The inputs that a chip reads to calibrate itself, and for each column the sum over them of
   /// the magnitude, in levels, that flawless devices would give.
-  Matrix<std::int16_t> probes;
+  Matrix<std::int16_t> calibration_inputs;
   std::vector<double> expected_magnitudes;
 
   /// Conductances are held as integers, of which this many make g_max. The step is far below the

@@ -147,8 +147,8 @@ std::optional<Matrix<float>> estimate_wires(const Matrix<float>& cells, Wires wi
   // Weights with a pattern have sneak currents with that pattern. An input that follows one of the
   // columns brings them out.
   const float full_scale = estimate.colwise().sum().maxCoeff();
-  for (Eigen::Index probe = 0; !slight && probe < 3; ++probe) {
-    const Eigen::ArrayXf column = shunts.col(probe * (shunts.cols() - 1) / 2);
+  for (Eigen::Index place = 0; !slight && place < 3; ++place) {
+    const Eigen::ArrayXf column = shunts.col(place * (shunts.cols() - 1) / 2);
     const Eigen::ArrayXf input = (column - column.mean()).sign();
     const ArrayXXf error = estimate.colwise() * input - mesh.currents(input);
     if (error.colwise().sum().abs().maxCoeff() > 0.005F * full_scale) return std::nullopt;

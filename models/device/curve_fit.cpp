@@ -55,29 +55,29 @@ Curve rounded(Curve curve) {
   return curve;
 }
 
-class Contest {
+class CurveSelection {
  public:
-  explicit Contest(Points points)
+  explicit CurveSelection(Points points)
       : points_(points), least_y_(std::max(mean_y(points) / 4, 1e-12)) {}
 
   double least_y() const { return least_y_; }
-  const Curve& winner() const { return winner_; }
+  const Curve& best() const { return best_; }
 
-  void enter(const Curve& curve, std::size_t parameters) {
+  void consider(const Curve& curve, std::size_t parameters) {
     double squares = 0;
     for (const auto& [x, y] : points_)
       squares += std::pow((value_at(curve, x) - y) / std::max(y, least_y_), 2);
     // A parameter must pay for itself against errors of 2%, which estimates rarely beat.
     const double score = squares + 2 * 0.02 * 0.02 * static_cast<double>(parameters);
-    if (score < best_) winner_ = curve;
-    best_ = std::min(best_, score);
+    if (score < least_score_) best_ = curve;
+    least_score_ = std::min(least_score_, score);
   }
 
  private:
   Points points_;
   double least_y_;
-  double best_ = HUGE_VAL;
-  Curve winner_;
+  double least_score_ = HUGE_VAL;
+  Curve best_;
 };
 
 }  // namespace
@@ -85,33 +85,33 @@ class Contest {
 Curve fit_curve(Points points) {
   const auto same = [](double value) { return value; };
   const auto logarithm = [](double value) { return std::log(std::max(value, Curve::least_x)); };
-  Contest contest(points);
+  CurveSelection selection(points);
   for (std::size_t terms = 1; terms <= std::min<std::size_t>(4, points.size()); ++terms) {
     Curve curve;
     std::ranges::copy(
-        regress(points, static_cast<Eigen::Index>(terms), same, same, contest.least_y()),
+        regress(points, static_cast<Eigen::Index>(terms), same, same, selection.least_y()),
         curve.poly.begin());
     if (terms > 1 && points.front().x > 0) {
       curve.offset = std::max(0.0, value_at(curve, points.front().x));
       curve.knee = points.front().x;
     }
-    contest.enter(curve, terms);
+    selection.consider(curve, terms);
   }
   for (std::size_t begin = points.front().x > 0 ? 0 : 1; begin < points.size(); ++begin) {
     for (std::size_t end = begin + 2; end <= points.size(); ++end) {
       const Points sloping = points.subspan(begin, end - begin);
       const std::size_t parameters = 2 + (begin > 0 ? 1 : 0) + (end < points.size() ? 1 : 0);
-      const Eigen::VectorXd line = regress(sloping, 2, logarithm, same, contest.least_y());
+      const Eigen::VectorXd line = regress(sloping, 2, logarithm, same, selection.least_y());
       const Eigen::VectorXd law = regress(sloping, 2, logarithm, logarithm, 1e6);  // Unweighted.
       for (Curve curve :
            {Curve{.knee = Curve::unbounded, .offset = line[0], .log = line[1]},
             Curve{.knee = Curve::unbounded, .factor = std::exp(law[0]), .power = law[1]}}) {
         clip_to_ends(curve, points, begin, end);
-        contest.enter(curve, parameters);
+        selection.consider(curve, parameters);
       }
     }
   }
-  return rounded(contest.winner());
+  return rounded(selection.best());
 }
 
 }  // namespace hdxbar

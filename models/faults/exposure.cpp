@@ -23,13 +23,13 @@ Upsets Exposure::retry(const Upsets& before, std::uint64_t number, std::uint64_t
 
 Upsets Exposure::next_query(std::uint64_t number) {
   if (per_cycle_ == 0 && damage_.empty()) return Upsets(state_);
-  if (!scars_) {
-    auto scars = std::make_shared<std::vector<Strike>>();
-    scars->reserve(damage_.size());
-    for (const auto& [key, scar] : damage_) scars->push_back(scar);
-    scars_ = scars;
+  if (!persistent_) {
+    auto persistent = std::make_shared<std::vector<Strike>>();
+    persistent->reserve(damage_.size());
+    for (const auto& [key, single] : damage_) persistent->push_back(single);
+    persistent_ = persistent;
   }
-  Upsets upsets(state_, scars_, passing(number, 0));
+  Upsets upsets(state_, persistent_, passing(number, 0));
   if (per_cycle_ == 0) return upsets;
   // Strikes that later queries will meet are drawn ahead, over a typical query's time. They then
   // do not depend on how queries are batched or overlapped.
@@ -44,24 +44,24 @@ Upsets Exposure::next_query(std::uint64_t number) {
 }
 
 void Exposure::remember(const Strike& strike) {
-  Strike scar = strike;
-  scar.size = 1;
-  scar.cycle = long_ago;
+  Strike single = strike;
+  single.size = 1;
+  single.cycle = long_ago;
   for (std::size_t left = bits_covered(strike, state_[strike.target]); left > 0; --left) {
-    const auto [place, fresh] =
-        damage_.try_emplace({scar.target, scar.word, scar.bit, scar.kind, scar.detail}, scar);
+    const auto [place, fresh] = damage_.try_emplace(
+        {single.target, single.word, single.bit, single.kind, single.detail}, single);
     // A second flip of the same bit undoes the first.
-    if (!fresh && scar.kind == StrikeKind::flip) damage_.erase(place);
-    ++scar.bit;
+    if (!fresh && single.kind == StrikeKind::flip) damage_.erase(place);
+    ++single.bit;
   }
-  scars_ = nullptr;
+  persistent_ = nullptr;
 }
 
 void Exposure::scrub() {
   std::erase_if(damage_, [&](const auto& entry) {
     return is_scrubbed(entry.second, state_[entry.second.target]);
   });
-  scars_ = nullptr;
+  persistent_ = nullptr;
 }
 
 }  // namespace hdxbar

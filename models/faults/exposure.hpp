@@ -39,7 +39,7 @@ class Exposure {
   /// By target, word, bit, kind and detail.
   std::map<std::tuple<StateId, std::uint32_t, std::uint8_t, StrikeKind, std::uint32_t>, Strike>
       damage_;
-  Scars scars_;  ///< A copy of the damage that queries share; null if out of date.
+  PersistentStrikes persistent_;  ///< A copy of the damage that queries share; null if out of date.
 };
 
 }  // namespace hdxbar

@@ -26,7 +26,7 @@ bool caught_at_once(const Strike& strike, const State& state) {
          strike.kind == StrikeKind::flip && bits_covered(strike, state) % 2 == 1;
 }
 
-bool leaves_scar(const Strike& strike, const State& state) {
+bool is_persistent(const Strike& strike, const State& state) {
   return outlasts_query(strike, state) && !caught_at_once(strike, state);
 }
 
@@ -34,7 +34,7 @@ bool is_scrubbed(const Strike& strike, const State& state) {
   return strike.kind == StrikeKind::flip && state.is_cmos();
 }
 
-bool slips_through(const Strike& strike, const State& state) {
+bool goes_undetected(const Strike& strike, const State& state) {
   // The codes are linear, so what they make of an error does not depend on the value.
   const Recovered recovered = recover(state.protection, state.width, footprint(strike, state));
   return recovered.value != 0 && !recovered.detected;

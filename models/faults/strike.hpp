@@ -45,11 +45,11 @@ bool outlasts_query(const Strike& strike, const State& state);
 bool caught_at_once(const Strike& strike, const State& state);
 
 /// Whether later queries suffer from the strike, and if so whether a scrub ends that.
-bool leaves_scar(const Strike& strike, const State& state);
+bool is_persistent(const Strike& strike, const State& state);
 bool is_scrubbed(const Strike& strike, const State& state);
 
 /// Whether the word's guard, if it has one, lets the strike by itself change a value unseen.
-bool slips_through(const Strike& strike, const State& state);
+bool goes_undetected(const Strike& strike, const State& state);
 
 /// The number of bits that a strike covers.
 std::size_t bits_covered(const Strike& strike, const State& state);

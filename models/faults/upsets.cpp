@@ -12,8 +12,8 @@ std::pair<StateId, std::size_t> place_of(const Strike& strike) {
   return {strike.target, strike.word};
 }
 
-std::span<const Strike> all_of(const Scars& scars) {
-  return scars ? std::span(*scars) : std::span<const Strike>();
+std::span<const Strike> all_of(const PersistentStrikes& persistent) {
+  return persistent ? std::span(*persistent) : std::span<const Strike>();
 }
 
 bool spoils(const Strike& strike, Live live) {
@@ -40,15 +40,16 @@ std::optional<Strike> StrikeProcess::next(double until) {
   return strike;
 }
 
-Upsets::Upsets(const StateTable& state, Scars scars, std::optional<StrikeProcess> passing)
-    : state_(&state), scars_(std::move(scars)), passing_(passing) {}
+Upsets::Upsets(const StateTable& state, PersistentStrikes persistent,
+               std::optional<StrikeProcess> passing)
+    : state_(&state), persistent_(std::move(persistent)), passing_(passing) {}
 
 Upsets Upsets::again(std::optional<StrikeProcess> passing) const {
-  Upsets next(*state_, scars_, passing);
+  Upsets next(*state_, persistent_, passing);
   for (Strike strike : own_) {
     const State& state = (*state_)[strike.target];
     strike.cycle = long_ago;
-    if (leaves_scar(strike, state)) next.add(strike);
+    if (is_persistent(strike, state)) next.add(strike);
   }
   return next;
 }
@@ -68,7 +69,7 @@ void Upsets::advance(Cycle now) {
 
 std::vector<Strike> Upsets::on(StateId target) const {
   std::vector<Strike> found;
-  for (const std::span<const Strike> strikes : {all_of(scars_), std::span(own_)}) {
+  for (const std::span<const Strike> strikes : {all_of(persistent_), std::span(own_)}) {
     const auto range = std::ranges::equal_range(strikes, target, {}, &Strike::target);
     found.insert(found.end(), range.begin(), range.end());
   }
@@ -89,7 +90,8 @@ std::uint64_t Upsets::peek(StateId target, std::size_t word, std::uint64_t value
   StoredWord flipped{};
   StoredWord held{};
   StoredWord held_high{};
-  for (const std::span<const Strike> strikes : {all_of(scars_), std::span<const Strike>(own_)}) {
+  for (const std::span<const Strike> strikes :
+       {all_of(persistent_), std::span<const Strike>(own_)}) {
     for (const Strike& strike :
          std::ranges::equal_range(strikes, std::pair{target, word}, {}, place_of)) {
       if (!spoils(strike, live)) continue;

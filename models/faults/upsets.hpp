@@ -37,14 +37,14 @@ class StrikeProcess {
 };
 
 /// Strikes that earlier queries left, in the order of target and word.
-using Scars = std::shared_ptr<const std::vector<Strike>>;
+using PersistentStrikes = std::shared_ptr<const std::vector<Strike>>;
 
 class Upsets {
  public:
   Upsets() = default;
   /// The table must outlive the upsets. Of the strikes that `passing` gives as the query goes on,
   /// those count that would not outlast it.
-  explicit Upsets(const StateTable& state, Scars scars = {},
+  explicit Upsets(const StateTable& state, PersistentStrikes persistent = {},
                   std::optional<StrikeProcess> passing = {});
 
   /// What a further attempt at the same query starts from.
@@ -54,7 +54,7 @@ class Upsets {
   /// Lets the query's time run on to `now`.
   void advance(Cycle now);
 
-  bool empty() const { return own_.empty() && (!scars_ || scars_->empty()); }
+  bool empty() const { return own_.empty() && (!persistent_ || persistent_->empty()); }
   /// The strikes that fell during this query, in the order of target and word.
   const std::vector<Strike>& own() const { return own_; }
   /// All strikes on one target, and the words that they fell on, each once.
@@ -73,7 +73,7 @@ class Upsets {
 
  private:
   const StateTable* state_ = nullptr;
-  Scars scars_;
+  PersistentStrikes persistent_;
   std::optional<StrikeProcess> passing_;
   std::vector<Strike> own_;
 };

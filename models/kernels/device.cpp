@@ -42,11 +42,11 @@ HWY_INLINE Floats evaluate(const FloatCurve& curve, Floats x) {
 }
 
 /// What follows from a device's target alone.
-struct Aim {
+struct TargetParameters {
   Floats target, programming_sd, drift_mean, drift_sd, log2_warming, read_sd;
 };
 
-HWY_INLINE Aim aim_at(const DeviceLaw& law, Floats target, bool ages) {
+HWY_INLINE TargetParameters parameters_at(const DeviceLaw& law, Floats target, bool ages) {
   const Floats log2_target = ages ? floored_log2(target) : target;
   // From 0 at g_max to 1 at a hundredth of it, which is about where a reset device lies.
   const Floats amorphous = hn::Min(log2_target * splat(-0.150515F), splat(1));
@@ -60,20 +60,23 @@ HWY_INLINE Aim aim_at(const DeviceLaw& law, Floats target, bool ages) {
 }
 
 /// g_prog = max(0, target + sigma N)
-HWY_INLINE Floats programmed(const Aim& aim, Floats draw) {
-  return hn::Max(splat(0), hn::MulAdd(aim.programming_sd, draw, aim.target));
+HWY_INLINE Floats programmed(const TargetParameters& parameters, Floats draw) {
+  return hn::Max(splat(0), hn::MulAdd(parameters.programming_sd, draw, parameters.target));
 }
 
 /// log2 of (t / t0)^-nu, for nu = |mean + sd N|
-HWY_INLINE Floats log2_drift(const DeviceLaw& law, const Aim& aim, Floats draw) {
-  return hn::Abs(hn::MulAdd(aim.drift_sd, draw, aim.drift_mean)) * splat(-law.log2_time);
+HWY_INLINE Floats log2_drift(const DeviceLaw& law, const TargetParameters& parameters,
+                             Floats draw) {
+  return hn::Abs(hn::MulAdd(parameters.drift_sd, draw, parameters.drift_mean)) *
+         splat(-law.log2_time);
 }
 
 /// sigma = g Q(g_prog) sqrt(ln((t + t_read) / (2 t_read))), with the additive part in quadrature
-HWY_INLINE Floats read_sd(const DeviceLaw& law, const Aim& aim, Floats g_prog, Floats g) {
+HWY_INLINE Floats read_sd(const DeviceLaw& law, const TargetParameters& parameters, Floats g_prog,
+                          Floats g) {
   const Floats flicker = g * evaluate(law.flicker, g_prog) * splat(law.flicker_growth);
-  if (hn::AllTrue(FloatTag(), aim.read_sd == splat(0))) return hn::Abs(flicker);
-  return hn::Sqrt(hn::MulAdd(flicker, flicker, aim.read_sd * aim.read_sd));
+  if (hn::AllTrue(FloatTag(), parameters.read_sd == splat(0))) return hn::Abs(flicker);
+  return hn::Sqrt(hn::MulAdd(flicker, flicker, parameters.read_sd * parameters.read_sd));
 }
 
 /// The mean and variance of max(0, mean + sd N), for a mean that is not negative.
@@ -96,22 +99,24 @@ void realise(const DeviceLaw& shared_law, std::span<const float> targets, const 
   const bool drifts = !draws.drift.empty();
   const bool ages = drifts || law.log2_warming_reset != 0 || law.log2_warming_set != 0;
   // Half of the devices in differential pairs are left at zero.
-  const Aim reset = aim_at(law, splat(0), ages);
+  const TargetParameters reset = parameters_at(law, splat(0), ages);
   for (std::size_t i = 0; i < targets.size(); i += float_lanes) {
     const Floats target = load(targets, i);
-    const Aim aim = hn::AllTrue(FloatTag(), target == splat(0)) ? reset : aim_at(law, target, ages);
+    const TargetParameters parameters =
+        hn::AllTrue(FloatTag(), target == splat(0)) ? reset : parameters_at(law, target, ages);
     const Floats g_prog =
-        draws.programming.empty() ? target : programmed(aim, load(draws.programming, i));
+        draws.programming.empty() ? target : programmed(parameters, load(draws.programming, i));
     Floats g = g_prog;
     if (ages) {
-      const Floats drift = drifts ? log2_drift(law, aim, load(draws.drift, i)) : splat(0);
-      g = g * exp2(drift + aim.log2_warming);
+      const Floats drift = drifts ? log2_drift(law, parameters, load(draws.drift, i)) : splat(0);
+      g = g * exp2(drift + parameters.log2_warming);
     }
     if (!draws.read.empty()) {
-      g = hn::Max(splat(0), hn::MulAdd(read_sd(law, aim, g_prog, g), load(draws.read, i), g));
+      g = hn::Max(splat(0),
+                  hn::MulAdd(read_sd(law, parameters, g_prog, g), load(draws.read, i), g));
     } else if (!variances.empty()) {
       Floats variance = splat(0);
-      clip_moments(g, read_sd(law, aim, g_prog, g), variance);
+      clip_moments(g, read_sd(law, parameters, g_prog, g), variance);
       store(variance, variances, i);
     }
     store(g, conductances, i);

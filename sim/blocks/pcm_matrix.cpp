@@ -57,7 +57,8 @@ PcmMatrix::PcmMatrix(const sc_core::sc_module_name& name, Circuit& circuit, cons
 
 std::vector<std::uint16_t> PcmMatrix::calibrate_gains() {
   ChipRecord& record = circuit().record;
-  cells_.check_charge(static_cast<double>(array_.probes.rows()), options().array.read_time_s);
+  cells_.check_charge(static_cast<double>(array_.calibration_inputs.rows()),
+                      options().array.read_time_s);
   Calibration calibration = calibrate(crossbar_, options().array, random_);
   record.saturated_gains +=
       std::ranges::count(calibration.gains, std::numeric_limits<std::uint16_t>::max());

@@ -10,7 +10,7 @@ void search(const Invocation& call) {
   Settings settings = call.settings();
   call.check_out_folder("search", settings);
   if (call.has("max-loss")) {
-    settings.study.search.max_loss = call.quantity("max-loss", Unit::none, {0, 100}) / 100;
+    settings.study.design_search.max_loss = call.quantity("max-loss", Unit::none, {0, 100}) / 100;
   }
   const DesignSearch found = search_designs(settings, call.progress);
   if (call.has("out")) write_result(found, call.value("out"));

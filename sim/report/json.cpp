@@ -167,7 +167,7 @@ json::value to_json(const Settings& settings) {
 json::value to_json(const Result& result) {
   const DataSummary& data = result.data;
   const ReferenceSummary& reference = result.reference;
-  const HostSummary& host = result.host;
+  const ResourceUse& resources = result.resources;
   json::object object = json_header();
   object["data"] = {{"name", data.name},
                     {"train_samples", data.train_samples},
@@ -192,15 +192,15 @@ json::value to_json(const Result& result) {
   if (result.explanation) object["explanation"] = explanation_json(*result.explanation);
   object["notes"] = json::value_from(result.notes);
   object["settings"] = to_json(result.settings);
-  object["host"] = {{"load_s", host.load_s},
-                    {"train_s", host.train_s},
-                    {"reference_query_s", host.reference_query_s},
-                    {"plan_s", host.plan_s},
-                    {"chips_s", host.chips_s},
-                    {"digital_s", host.digital_s},
-                    {"total_s", host.total_s},
-                    {"threads", host.threads},
-                    {"peak_memory_bytes", host.peak_memory_bytes}};
+  object["host"] = {{"load_s", resources.load_s},
+                    {"train_s", resources.train_s},
+                    {"reference_query_s", resources.reference_query_s},
+                    {"plan_s", resources.plan_s},
+                    {"chips_s", resources.chips_s},
+                    {"digital_s", resources.digital_s},
+                    {"total_s", resources.total_s},
+                    {"threads", resources.threads},
+                    {"peak_memory_bytes", resources.peak_memory_bytes}};
   return object;
 }
 

@@ -113,7 +113,7 @@ std::string injections_csv(const Reliability& study) {
         target.name, strike.word, strike.bit, strike.size, name_of(strike.kind, strike_kind_names),
         strike.cycle, csv_field(class_name(classes, injection.clean)),
         csv_field(class_name(classes, injection.answer)), name_of(injection.verdict, verdict_names),
-        leaves_scar(strike, target) ? name_of(injection.later, verdict_names) : "");
+        is_persistent(strike, target) ? name_of(injection.later, verdict_names) : "");
   }
   return text;
 }

@@ -15,7 +15,7 @@ namespace {
 namespace json = boost::json;
 
 /// The fields of a result that become columns. One that is an object gives a column for each entry.
-/// None depends on the host.
+/// None depends on the computer.
 constexpr std::array tabulated{"data.train_samples",
                                "data.test_samples",
                                "data.classes",

@@ -16,7 +16,7 @@ void declare_settings(SettingTable& table, StudyOptions& options) {
             "The axes of a sweep, each written as for --over, with commas between")
       .acts_if(false, "only `hdxbar sweep` uses it");
 
-  SearchOptions& search = options.search;
+  DesignSearchOptions& search = options.design_search;
   table.choice("search.objective", search.objective,
                {objective_names.begin(), objective_names.end()},
                "What a search makes least: a query's energy, its mean latency, or the chip's area");

@@ -17,7 +17,7 @@ struct YieldOptions {
 enum class Objective { energy, latency, area };
 inline constexpr std::array objective_names{"energy", "latency", "area"};
 
-struct SearchOptions {
+struct DesignSearchOptions {
   Objective objective = Objective::energy;
   double max_loss = 0.01;
   std::string keep;
@@ -28,7 +28,7 @@ struct SearchOptions {
 struct StudyOptions {
   YieldOptions yield;
   std::string over;
-  SearchOptions search;
+  DesignSearchOptions design_search;
 };
 
 void declare_settings(SettingTable& table, StudyOptions& options);

@@ -140,7 +140,8 @@ struct ConductanceHistograms {
   std::vector<Target> targets;
 };
 
-struct HostSummary {
+/// What the job took of the computer that ran it. The JSON has it as `host`.
+struct ResourceUse {
   double load_s = 0;
   double train_s = 0;
   double reference_query_s = 0;  ///< The software's time for each query, in a batch of them all.
@@ -162,7 +163,7 @@ struct Result {
   std::optional<Explanation> explanation;
   ConductanceHistograms conductances;  ///< Only of a result that a report page shows.
   std::vector<std::string> notes;
-  HostSummary host;
+  ResourceUse resources;
 
   // For each query.
   std::vector<std::size_t> samples;

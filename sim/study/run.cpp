@@ -59,10 +59,10 @@ void add_hardware_notes(Result& result) {
   }
 }
 
-void finish_host(HostSummary& host, double total_s) {
-  host.total_s = total_s;
-  host.threads = thread_count();
-  host.peak_memory_bytes = peak_memory_bytes();
+void finish_resources(ResourceUse& resources, double total_s) {
+  resources.total_s = total_s;
+  resources.threads = thread_count();
+  resources.peak_memory_bytes = peak_memory_bytes();
 }
 
 }  // namespace
@@ -82,9 +82,9 @@ Result describe_subject(const Subject& subject, const Settings& settings,
                     subject.top5_accuracy, subject.reference.comparisons_per_query, model.record,
                     model.cascade.nodes, model.cascade.branches},
       .notes = data.notes,
-      .host = {.load_s = subject.load_s,
-               .train_s = subject.train_s,
-               .reference_query_s = subject.inference_s / static_cast<double>(queries)},
+      .resources = {.load_s = subject.load_s,
+                    .train_s = subject.train_s,
+                    .reference_query_s = subject.inference_s / static_cast<double>(queries)},
       .samples = subject.chosen,
       .labels = subject.queries.labels,
       .reference_labels = subject.reference.labels};
@@ -105,14 +105,14 @@ Result run_subject(const Subject& subject, const Settings& settings, bool explai
   Stopwatch watch;
   {
     const ChipPlan plan = plan_for(subject, result.settings, progress);
-    result.host.plan_s = watch.lap();
+    result.resources.plan_s = watch.lap();
     result.hardware = run_chips(subject, result.settings, plan, progress, first_chip, kept);
-    result.host.chips_s = watch.lap();
+    result.resources.chips_s = watch.lap();
     if (!settings.run.vcd.empty()) trace_chip(subject, result.settings, plan);
   }
   watch.lap();
   result.digital = digital_twin(subject, result.settings, progress);
-  result.host.digital_s = watch.lap();
+  result.resources.digital_s = watch.lap();
   result.yield = yield_of(result);
   add_hardware_notes(result);
   if (auto note = diagnose_chips(subject, result.settings, *result.hardware, progress)) {
@@ -120,7 +120,7 @@ Result run_subject(const Subject& subject, const Settings& settings, bool explai
   }
   if (explain)
     result.explanation = explain_loss(subject, result.settings, *result.hardware, progress);
-  finish_host(result.host, whole.lap());
+  finish_resources(result.resources, whole.lap());
   return result;
 }
 
@@ -131,7 +131,7 @@ Result run_study(const Settings& settings, bool explain, const Progress& progres
     Stopwatch watch;
     result = run_subject(prepare_subject(settings, progress), settings, explain, progress);
     result.conductances = conductance_histograms(result.settings);
-    finish_host(result.host, watch.lap());
+    finish_resources(result.resources, watch.lap());
   });
   return result;
 }
@@ -147,7 +147,7 @@ Result train_study(const Settings& settings, const std::filesystem::path& model_
     const Subject subject = prepare_subject(training, progress);
     save_model(subject.model, model_file);
     result = describe_subject(subject, training, progress);
-    finish_host(result.host, watch.lap());
+    finish_resources(result.resources, watch.lap());
   });
   return result;
 }

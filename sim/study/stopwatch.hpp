@@ -1,4 +1,4 @@
-// The time and memory that a job takes on this host.
+// The time and memory that a job takes on this computer.
 #pragma once
 
 #include <sys/resource.h>

@@ -20,7 +20,7 @@ bool matches(std::string_view name, std::string_view ending) {
   return name.ends_with(ending);
 }
 
-void search_archive(Source archive, std::string_view ending, std::vector<Source>& found) {
+void find_in_archive(Source archive, std::string_view ending, std::vector<Source>& found) {
   Source folder{.name = fmt::format("{} in {}", ending, archive.name)};
   for (Member& member : archive.members) {
     if (matches(member.name, ending)) {
@@ -67,7 +67,7 @@ std::vector<Source> SetFiles::open_all(std::string_view ending) const {
   std::vector<Source> found;
   for (const Member& entry : entries_) {
     if (matches(entry.name, ending)) found.push_back(open_entry(entry));
-    if (!loose && entry.name.ends_with(".zip")) search_archive(open_entry(entry), ending, found);
+    if (!loose && entry.name.ends_with(".zip")) find_in_archive(open_entry(entry), ending, found);
   }
   if (found.empty()) throw InputError(fmt::format("cannot find {}: {}", ending, advice_));
   return found;

@@ -93,7 +93,7 @@ Verdict Testbed::judge(const Injection& injection, const Answer& answer) const {
 
 void Testbed::run(std::span<Injection> injections, const Progress& progress) const {
   const auto outlasts_query = [&](const Strike& strike) {
-    return leaves_scar(strike, state()[strike.target]);
+    return is_persistent(strike, state()[strike.target]);
   };
   for (std::size_t first = 0; first < injections.size(); first += injections_per_run) {
     const std::span<Injection> part =

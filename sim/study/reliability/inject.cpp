@@ -45,8 +45,8 @@ Reliability inject_study(const Settings& settings, std::size_t injections, doubl
     study.risk = reliability::assess_risk(testbed, study.injections, design.environment);
     study.mission = reliability::simulate_mission(subject, design, testbed, progress);
     if (goal > 1) study.plans = reliability::plan_hardening(subject, first_chip, study, progress);
-    study.result.host.total_s = whole.lap();
-    study.result.host.peak_memory_bytes = peak_memory_bytes();
+    study.result.resources.total_s = whole.lap();
+    study.result.resources.peak_memory_bytes = peak_memory_bytes();
   });
   return study;
 }

@@ -38,7 +38,7 @@ std::vector<Strike> damage_at(double time_s, const Settings& settings, const Sta
     StrikeProcess process(sampler, rate_hz, random.fork(scrubbed ? "scrubbed" : "staying"));
     while (const std::optional<Strike> strike = process.next(span_s)) {
       const State& target = state[strike->target];
-      if (leaves_scar(*strike, target) && is_scrubbed(*strike, target) == scrubbed)
+      if (is_persistent(*strike, target) && is_scrubbed(*strike, target) == scrubbed)
         damage.push_back(*strike);
     }
   }

@@ -140,11 +140,11 @@ Risk assess_risk(const Testbed& testbed, std::span<const Injection> injections,
     TargetRisk& target = risk.targets[strike.target];
     ++target.verdicts[injection.verdict];
     ++target.by_bit[strike.bit][injection.verdict];
-    if (!leaves_scar(strike, target.state)) continue;
+    if (!is_persistent(strike, target.state)) continue;
     PersistentUpsets& persistent =
         is_scrubbed(strike, target.state) ? target.scrubbed : target.staying;
     ++persistent.later[injection.later];
-    persistent.silent += slips_through(strike, target.state) ? 1 : 0;
+    persistent.silent += goes_undetected(strike, target.state) ? 1 : 0;
   }
   std::erase_if(risk.targets,
                 [](const TargetRisk& target) { return target.verdicts.total() == 0; });

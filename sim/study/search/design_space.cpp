@@ -9,7 +9,7 @@
 #include "hdc/error.hpp"
 #include "workloads/text.hpp"
 
-namespace hdxbar::search {
+namespace hdxbar::design_search {
 namespace {
 
 using Rungs = std::vector<std::vector<Assignment>>;
@@ -58,7 +58,7 @@ std::vector<std::string_view> kept_keys(const Settings& given, const std::vector
   std::vector<std::string> keys;
   keys.reserve(ladders.size());
   for (const Rungs& rungs : ladders) keys.push_back(rungs[0][0].key);
-  std::vector<std::string_view> kept = split_words(given.study.search.keep, ", ");
+  std::vector<std::string_view> kept = split_words(given.study.design_search.keep, ", ");
   for (const std::string_view key : kept) {
     require(std::ranges::count(keys, key) > 0,
             fmt::format("search.keep cannot name '{}'; a search varies {}", key,
@@ -117,4 +117,4 @@ Settings DesignSpace::apply(Settings settings, const Design& design) const {
   return settings;
 }
 
-}  // namespace hdxbar::search
+}  // namespace hdxbar::design_search

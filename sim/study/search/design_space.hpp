@@ -7,7 +7,7 @@
 
 #include "sim/settings/settings.hpp"
 
-namespace hdxbar::search {
+namespace hdxbar::design_search {
 
 /// A rung on each ladder.
 using Design = std::vector<std::size_t>;
@@ -38,4 +38,4 @@ class DesignSpace {
   std::vector<Ladder> ladders_;
 };
 
-}  // namespace hdxbar::search
+}  // namespace hdxbar::design_search

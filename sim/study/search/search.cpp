@@ -17,7 +17,7 @@
 #include "sim/study/stopwatch.hpp"
 
 namespace hdxbar {
-namespace search {
+namespace design_search {
 namespace {
 
 constexpr std::size_t finalist_chips = 2;
@@ -149,7 +149,7 @@ class Optimiser {
 
   const Settings& settings_;
   const DesignSpace& space_;
-  const SearchOptions& options_;
+  const DesignSearchOptions& options_;
   std::vector<Trial>& trials_;
   std::vector<Design> designs_;
   std::vector<HardwareSummary> baselines_;
@@ -182,11 +182,11 @@ void add_notes(DesignSearch& search) {
   }
 }
 
-void run_search(const Settings& given, DesignSearch& search, const Progress& progress) {
+void explore(const Settings& given, DesignSearch& search, const Progress& progress) {
   const Subject subject = prepare_subject(given, progress);
   // What training chose unaided, from training data, is not chosen again for every trial.
   Settings resolved = given;
-  resolved.study.search = search.options;
+  resolved.study.design_search = search.options;
   resolved.hdc.encoder = kind_of(subject.model.encoder);
   resolved.hdc.bandwidth = subject.model.record.bandwidth;
   resolved.hdc.scaling = subject.model.record.scaling;
@@ -205,7 +205,7 @@ void run_search(const Settings& given, DesignSearch& search, const Progress& pro
 }
 
 }  // namespace
-}  // namespace search
+}  // namespace design_search
 
 double Trial::cost(Objective objective) const {
   return std::array{energy_j, latency_s, area_m2}[static_cast<std::size_t>(objective)];
@@ -220,18 +220,18 @@ DesignSearch search_designs(const Settings& settings, const Progress& progress) 
           "chip.encoder and chip.search are both software, so there is no chip to search for");
   check_waveform_file(settings);
   Stopwatch watch;
-  DesignSearch found{.options = settings.study.search};
+  DesignSearch found{.options = settings.study.design_search};
   Settings given = settings;
-  given.study.search = {};
+  given.study.design_search = {};
   std::erase_if(given.given, [](const std::string& key) { return key.starts_with("search."); });
-  with_threads(given.run.threads, [&] { search::run_search(given, found, progress); });
+  with_threads(given.run.threads, [&] { design_search::explore(given, found, progress); });
 
-  search::PairedLoss paired;
+  design_search::PairedLoss paired;
   paired.add(*found.baseline.hardware, *found.best.hardware);
   found.test_loss = paired.interval();
-  found.gain = search::trial_of(*found.baseline.hardware).cost(found.options.objective) /
-               search::trial_of(*found.best.hardware).cost(found.options.objective);
-  search::add_notes(found);
+  found.gain = design_search::trial_of(*found.baseline.hardware).cost(found.options.objective) /
+               design_search::trial_of(*found.best.hardware).cost(found.options.objective);
+  design_search::add_notes(found);
   found.total_s = watch.lap();
   return found;
 }

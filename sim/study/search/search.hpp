@@ -27,7 +27,7 @@ struct Trial {
 };
 
 struct DesignSearch {
-  SearchOptions options;
+  DesignSearchOptions options;
   std::vector<Trial> trials;  ///< The first is the given design.
   std::size_t winner = 0;
   // On the test data, and on chips that the choice never met.

@@ -6,7 +6,7 @@
 #include "sim/study/chips.hpp"
 #include "sim/study/memory.hpp"
 
-namespace hdxbar::search {
+namespace hdxbar::design_search {
 namespace {
 
 constexpr std::size_t most_folds = 5;
@@ -81,4 +81,4 @@ void PairedLoss::add(const HardwareSummary& baseline, const HardwareSummary& oth
 
 Interval PairedLoss::interval() const { return difference_interval(losses_); }
 
-}  // namespace hdxbar::search
+}  // namespace hdxbar::design_search

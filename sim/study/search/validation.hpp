@@ -9,7 +9,7 @@
 #include "sim/study/result.hpp"
 #include "sim/study/subject.hpp"
 
-namespace hdxbar::search {
+namespace hdxbar::design_search {
 
 /// Up to `count` data sets, each of which tests on another part of the training samples and trains
 /// on the rest. A part is a run of neighbours from each class: neighbours often share a speaker or
@@ -51,4 +51,4 @@ class PairedLoss {
   std::vector<double> losses_;
 };
 
-}  // namespace hdxbar::search
+}  // namespace hdxbar::design_search

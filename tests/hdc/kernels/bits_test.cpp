@@ -188,10 +188,10 @@ TEST(SumWhereSet, EqualsAPlainLoopForEverySliceOnEveryTarget) {
 
 TEST(AddWhereSet, EqualsAPlainLoopForEverySliceOnEveryTarget) {
   const BitMatrix queries = random_bits(3, max_slice, 11);
-  const std::vector<Lesson> lessons{
+  const std::vector<QueryUpdate> query_updates{
       {2, {both_halves(16000), both_halves(-16000), both_halves(0), both_halves(-1)}},
       {0, {both_halves(16767), both_halves(-16767), both_halves(5), both_halves(1)}}};
-  const GroupUpdate update{lessons, {1, 2, 4, 8}, {1, 0, -1, 2}, {0, 3, 1, -1}};
+  const GroupUpdate update{query_updates, {1, 2, 4, 8}, {1, 0, -1, 2}, {0, 3, 1, -1}};
   const std::vector<float> twos(max_slice, 2);
   std::vector<float> ramp(max_slice);
   for (std::size_t d = 0; d < max_slice; ++d) ramp[d] = static_cast<float>(d);
@@ -204,9 +204,9 @@ TEST(AddWhereSet, EqualsAPlainLoopForEverySliceOnEveryTarget) {
       const std::size_t r = j / length;
       const std::size_t d = j % length;
       expected(r, d) += 2 * update.first[r] + ramp[d] * update.second[r];
-      for (const Lesson& lesson : lessons) {
-        const float amount = static_cast<std::int16_t>(lesson.amounts[r]);
-        if (test_bit(queries.row(lesson.query), d)) expected(r, d) += update.step[r] * amount;
+      for (const QueryUpdate& query_update : query_updates) {
+        const float amount = static_cast<std::int16_t>(query_update.amounts[r]);
+        if (test_bit(queries.row(query_update.query), d)) expected(r, d) += update.step[r] * amount;
       }
       peaks[r] = std::max(peaks[r], std::abs(expected(r, d)));
     }

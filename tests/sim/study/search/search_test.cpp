@@ -87,7 +87,7 @@ TEST(DesignSearch, FoldsHoldOutRunsOfEachClassButNeverItsOnlySample) {
   data.schema.classes = {"a", "b", "c"};
   data.train = {.features = Matrix<float>(7, 1), .labels = {0, 1, 0, 0, 2, 0, 1}};
   for (std::size_t row = 0; row < 7; ++row) data.train.features(row, 0) = static_cast<float>(row);
-  const std::vector<Dataset> folds = search::training_folds(data, {}, 2);
+  const std::vector<Dataset> folds = design_search::training_folds(data, {}, 2);
   const auto rows = [](const Samples& samples) {
     return std::vector(samples.features.values().begin(), samples.features.values().end());
   };
