@@ -14,7 +14,7 @@ function(hdxbar_group_by_folder target)
 endfunction()
 
 # hdxbar_layer(NAME): the static library hdxbar_NAME, from every source below the current folder.
-# Sources in a kernels/ folder are built once per instruction set and chosen at run time.
+# Sources in a simd/ folder are built once per instruction set and chosen at run time.
 function(hdxbar_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
@@ -24,19 +24,19 @@ function(hdxbar_layer name)
   target_compile_features(hdxbar_${name} PUBLIC cxx_std_20)
   target_link_libraries(hdxbar_${name} PRIVATE fmt::fmt)
 
-  list(FILTER sources INCLUDE REGEX "/kernels/[^/]*$")
+  list(FILTER sources INCLUDE REGEX "/simd/[^/]*$")
   if(sources)
     target_link_libraries(hdxbar_${name} PRIVATE hwy::hwy)
-    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${HDXBAR_KERNEL_OPTIONS}")
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${HDXBAR_SIMD_OPTIONS}")
   endif()
 endfunction()
 
 # Highway's AVX3_DL target brings the vector popcount, but also enables AVX-VNNI, which some
 # processors of that class lack. Only the auto-vectoriser would emit it, so that is off.
-# The kernels need vectors of 128 bits or more: on x86, SSSE3 is the floor.
-set(HDXBAR_KERNEL_OPTIONS -O3 -fno-tree-vectorize)
+# The SIMD routines need vectors of 128 bits or more: on x86, SSSE3 is the floor.
+set(HDXBAR_SIMD_OPTIONS -O3 -fno-tree-vectorize)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND HDXBAR_KERNEL_OPTIONS -mssse3 -DHWY_WANT_AVX3_DL
+  list(APPEND HDXBAR_SIMD_OPTIONS -mssse3 -DHWY_WANT_AVX3_DL
     "-DHWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_EMU128|HWY_SSE4)")
 endif()
 

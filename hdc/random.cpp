@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "hdc/kernels/random.hpp"
+#include "hdc/simd/random.hpp"
 
 namespace hdxbar {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "hdc/algebra/packed.hpp"
 #include "hdc/error.hpp"
-#include "hdc/kernels/bits.hpp"
+#include "hdc/simd/bits.hpp"
 
 namespace hdxbar {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hdc/kernels/bits.hpp"
+#include "hdc/simd/bits.hpp"
 
 namespace hdxbar {
 

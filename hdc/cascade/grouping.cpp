@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "hdc/kernels/bits.hpp"
 #include "hdc/parallel.hpp"
+#include "hdc/simd/bits.hpp"
 #include "hdc/training/trainers.hpp"
 
 namespace hdxbar {

@@ -9,8 +9,8 @@
 
 #include "hdc/cascade/cascade.hpp"
 #include "hdc/error.hpp"
-#include "hdc/kernels/product.hpp"
 #include "hdc/parallel.hpp"
+#include "hdc/simd/product.hpp"
 
 namespace hdxbar {
 namespace {

@@ -6,9 +6,9 @@
 #include "hdc/algebra/packed.hpp"
 #include "hdc/encoders/text.hpp"
 #include "hdc/error.hpp"
-#include "hdc/kernels/bits.hpp"
 #include "hdc/outliers.hpp"
 #include "hdc/parallel.hpp"
+#include "hdc/simd/bits.hpp"
 
 namespace hdxbar {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "hdc/kernels/bits.hpp"
 #include "hdc/parallel.hpp"
 #include "hdc/record.hpp"
+#include "hdc/simd/bits.hpp"
 #include "hdc/training/bandwidth.hpp"
 
 namespace hdxbar {

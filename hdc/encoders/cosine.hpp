@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "hdc/encoders/interface.hpp"
-#include "hdc/kernels/product.hpp"
 #include "hdc/matrix.hpp"
 #include "hdc/options.hpp"
 #include "hdc/outliers.hpp"
 #include "hdc/random.hpp"
 #include "hdc/samples.hpp"
+#include "hdc/simd/product.hpp"
 
 namespace hdxbar {
 

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "hdc/algebra/packed.hpp"
-#include "hdc/kernels/bits.hpp"
 #include "hdc/parallel.hpp"
+#include "hdc/simd/bits.hpp"
 
 namespace hdxbar {
 

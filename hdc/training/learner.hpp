@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "hdc/kernels/masked.hpp"
 #include "hdc/matrix.hpp"
+#include "hdc/simd/masked.hpp"
 
 namespace hdxbar {
 

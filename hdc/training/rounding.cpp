@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "hdc/algebra/packed.hpp"
-#include "hdc/kernels/masked.hpp"
 #include "hdc/parallel.hpp"
+#include "hdc/simd/masked.hpp"
 
 namespace hdxbar {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "hdc/parallel.hpp"
 #include "models/array/wires.hpp"
-#include "models/kernels/array.hpp"
+#include "models/simd/array.hpp"
 
 namespace hdxbar {
 namespace {

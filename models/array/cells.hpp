@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
-#include "hdc/kernels/product.hpp"
 #include "hdc/random.hpp"
+#include "hdc/simd/product.hpp"
 #include "models/array/plan.hpp"
 #include "models/device/population.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
-#include "models/kernels/array.hpp"
+#include "models/simd/array.hpp"
 
 namespace hdxbar {
 namespace {

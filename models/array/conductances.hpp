@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "hdc/kernels/product.hpp"
+#include "hdc/simd/product.hpp"
 #include "models/array/cells.hpp"
 
 namespace hdxbar {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "hdc/parallel.hpp"
-#include "models/kernels/array.hpp"
+#include "models/simd/array.hpp"
 
 namespace hdxbar {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "hdc/kernels/product.hpp"
 #include "hdc/matrix.hpp"
+#include "hdc/simd/product.hpp"
 #include "models/array/layout.hpp"
 
 namespace hdxbar {

@@ -7,7 +7,7 @@
 
 #include "hdc/random.hpp"
 #include "models/device/options.hpp"
-#include "models/kernels/device.hpp"
+#include "models/simd/device.hpp"
 
 namespace hdxbar {
 

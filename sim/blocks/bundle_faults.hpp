@@ -1,5 +1,5 @@
 // What misreads and upsets do to the counters of a binary encoder. The clean counts come from the
-// vector kernel; the few bits that a fault touches are then followed one by one.
+// SIMD routine; the few bits that a fault touches are then followed one by one.
 #pragma once
 
 #include <cstddef>

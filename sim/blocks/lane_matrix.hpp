@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "hdc/kernels/product.hpp"
+#include "hdc/simd/product.hpp"
 #include "sim/blocks/matrix_unit.hpp"
 #include "sim/blocks/plan.hpp"
 

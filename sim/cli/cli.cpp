@@ -9,8 +9,8 @@
 #include <sstream>
 
 #include "hdc/error.hpp"
-#include "hdc/kernels/instructions.hpp"
 #include "hdc/nearest.hpp"
+#include "hdc/simd/instructions.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
 

@@ -66,7 +66,7 @@ TEST(Device, EveryPresetMatchesAihwkitsFunctions) {
   }
 }
 
-TEST(Device, TheKernelEqualsThePublishedFormulasOnEveryTarget) {
+TEST(Device, TheSimdCodeEqualsThePublishedFormulasOnEveryTarget) {
   const DeviceOptions device = device_with({"device.age=1d"});
   std::vector<float> targets(patch_devices);
   for (std::size_t i = 0; i < targets.size(); ++i)

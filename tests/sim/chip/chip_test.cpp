@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "hdc/kernels/bits.hpp"
 #include "hdc/parallel.hpp"
+#include "hdc/simd/bits.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/studies.hpp"
 

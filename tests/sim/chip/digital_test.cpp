@@ -4,7 +4,7 @@
 #include <map>
 
 #include "hdc/encoders/regenerated.hpp"
-#include "hdc/kernels/bits.hpp"
+#include "hdc/simd/bits.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/tiny_chip.hpp"
 

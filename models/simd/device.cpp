@@ -1,15 +1,15 @@
-#include "models/kernels/device.hpp"
+#include "models/simd/device.hpp"
 
 #include <algorithm>
 #include <numbers>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "models/kernels/device.cpp"
+#define HWY_TARGET_INCLUDE "models/simd/device.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/highway.h>
 
-#include "hdc/kernels/math-inl.hpp"
+#include "hdc/simd/math-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hdxbar::HWY_NAMESPACE {

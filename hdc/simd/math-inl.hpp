@@ -1,10 +1,10 @@
-// Logarithms and powers for kernels, in base 2, for positive and finite arguments only.
+// Logarithms and powers for SIMD routines, in base 2, for positive and finite arguments only.
 // That restriction makes them about three times as fast as Highway's general ones.
-#if defined(HDXBAR_KERNELS_MATH_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef HDXBAR_KERNELS_MATH_INL
-#undef HDXBAR_KERNELS_MATH_INL
+#if defined(HDXBAR_SIMD_MATH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HDXBAR_SIMD_MATH_INL
+#undef HDXBAR_SIMD_MATH_INL
 #else
-#define HDXBAR_KERNELS_MATH_INL
+#define HDXBAR_SIMD_MATH_INL
 #endif
 
 #include <hwy/highway.h>

@@ -1,16 +1,16 @@
-#include "hdc/kernels/random.hpp"
+#include "hdc/simd/random.hpp"
 
 #include <algorithm>
 #include <numbers>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hdc/kernels/random.cpp"
+#define HWY_TARGET_INCLUDE "hdc/simd/random.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/highway.h>
 
-#include "hdc/kernels/math-inl.hpp"
+#include "hdc/simd/math-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hdxbar::HWY_NAMESPACE {

@@ -1,17 +1,17 @@
-#include "models/kernels/array.hpp"
+#include "models/simd/array.hpp"
 
 #include <array>
 #include <cmath>
 
-#include "hdc/kernels/product.hpp"
+#include "hdc/simd/product.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "models/kernels/array.cpp"
+#define HWY_TARGET_INCLUDE "models/simd/array.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/highway.h>
 
-#include "hdc/kernels/math-inl.hpp"
+#include "hdc/simd/math-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hdxbar::HWY_NAMESPACE {

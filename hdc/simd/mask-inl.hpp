@@ -1,9 +1,9 @@
 // Packed bits as the masks of vector operations.
-#if defined(HDXBAR_KERNELS_MASK_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef HDXBAR_KERNELS_MASK_INL
-#undef HDXBAR_KERNELS_MASK_INL
+#if defined(HDXBAR_SIMD_MASK_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HDXBAR_SIMD_MASK_INL
+#undef HDXBAR_SIMD_MASK_INL
 #else
-#define HDXBAR_KERNELS_MASK_INL
+#define HDXBAR_SIMD_MASK_INL
 #endif
 
 #include <hwy/highway.h>
@@ -11,8 +11,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "hdc/kernels/math-inl.hpp"
 #include "hdc/matrix.hpp"
+#include "hdc/simd/math-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hdxbar::HWY_NAMESPACE {

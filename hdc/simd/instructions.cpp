@@ -1,4 +1,4 @@
-#include "hdc/kernels/instructions.hpp"
+#include "hdc/simd/instructions.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

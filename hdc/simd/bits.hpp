@@ -1,4 +1,4 @@
-// Kernels that count bits, and that turn counts and angles into bits.
+// SIMD routines that count bits, and that turn counts and angles into bits.
 #pragma once
 
 #include <cstddef>

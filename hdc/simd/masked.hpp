@@ -10,7 +10,7 @@
 
 namespace hdxbar {
 
-/// The kernels work on up to this many weight vectors at once.
+/// The SIMD routines work on up to this many weight vectors at once.
 inline constexpr std::size_t group_rows = 4;
 /// These two bounds keep every partial sum within 16 bits, on the narrowest target too.
 inline constexpr std::size_t max_slice = 2560;

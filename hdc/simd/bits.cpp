@@ -1,4 +1,4 @@
-#include "hdc/kernels/bits.hpp"
+#include "hdc/simd/bits.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,12 +6,12 @@
 #include <vector>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hdc/kernels/bits.cpp"
+#define HWY_TARGET_INCLUDE "hdc/simd/bits.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/highway.h>
 
-#include "hdc/kernels/mask-inl.hpp"
+#include "hdc/simd/mask-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hdxbar::HWY_NAMESPACE {

@@ -1,4 +1,4 @@
-#include "hdc/kernels/bits.hpp"
+#include "hdc/simd/bits.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <limits>
 #include <numbers>
 
-#include "hdc/kernels/masked.hpp"
+#include "hdc/simd/masked.hpp"
 #include "tests/hdc/fixtures.hpp"
 #include "tests/support/targets.hpp"
 

@@ -1,15 +1,15 @@
-#include "hdc/kernels/masked.hpp"
+#include "hdc/simd/masked.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hdc/kernels/masked.cpp"
+#define HWY_TARGET_INCLUDE "hdc/simd/masked.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/highway.h>
 
-#include "hdc/kernels/mask-inl.hpp"
+#include "hdc/simd/mask-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hdxbar::HWY_NAMESPACE {

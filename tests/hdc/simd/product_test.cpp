@@ -1,4 +1,4 @@
-#include "hdc/kernels/product.hpp"
+#include "hdc/simd/product.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "hdc/kernels/product.hpp"
+#include "hdc/simd/product.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,12 +8,12 @@
 #include <limits>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hdc/kernels/product.cpp"
+#define HWY_TARGET_INCLUDE "hdc/simd/product.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/highway.h>
 
-#include "hdc/kernels/math-inl.hpp"
+#include "hdc/simd/math-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hdxbar::HWY_NAMESPACE {
