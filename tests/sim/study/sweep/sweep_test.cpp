@@ -84,12 +84,12 @@ TEST(Sweep, PointsAreCheckedWithoutTrainingAny) {
 
 TEST(Sweep, WhatOnlyAChipCanRefuseComesEarlyAndLosesNoPoint) {
   for (const auto& [good, bad] :
-       {std::pair<std::string, std::string>{"hardening.parity=''", "nothing"},
-        {"array.refresh_interval=1d", "1ns"}}) {
+       {std::pair<std::string, std::string>{"hardening.parity=''", ",nothing"},
+        {"array.refresh_interval=1d", ",1ns"}}) {
     const ScratchFolder folder;
-    const Outcome refused = sweep_into(folder.path(), {good + ',' + bad, "adc.bits=4:8:5"});
+    const Outcome refused = sweep_into(folder.path(), {good + bad, "adc.bits=4:8:5"});
     EXPECT_EQ(refused.status, 2);
-    EXPECT_THAT(refused.errors, testing::HasSubstr(bad + ", adc.bits=4: "));
+    EXPECT_THAT(refused.errors, testing::HasSubstr(bad.substr(1) + ", adc.bits=4: "));
     // The faulty point ran second, and not sixth.
     EXPECT_THAT(sweep_into(folder.path(), {good, "adc.bits=4:8:5"}).out,
                 testing::HasSubstr("Ran 4 of 5 points"));
