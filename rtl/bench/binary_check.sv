@@ -35,7 +35,7 @@ module encoder_check;
   task automatic count(input vector_t bits);
     vector_t carry, old;
     carry = bits;
-    for (int b = 0; b < COUNTER_BITS && |carry; b++) begin
+    for (int b = 0; b < COUNTER_BITS; b++) begin
       old         = counters[b];
       counters[b] = (old | carry) & ~(old & carry);
       carry       = old & carry;
@@ -86,7 +86,9 @@ module encoder_check;
         bundles[bundle] = bits;
       end
       if (BUNDLES > 1) join_bundles(bits);
-      if (bits !== queries[query])
+      // A plain comparison of such wide words would take Verilator long to compile.
+      bits = ~(bits ^ queries[query]);
+      if ($countones(bits) != DIMENSIONS)
         $fatal(1, "FAILED: query %0d: the encoder differs from queries.hex", query);
     end
     $display("Encoder: all %0d bits are golden", QUERIES * DIMENSIONS);
