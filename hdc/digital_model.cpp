@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "hdc/algebra/packed.hpp"
-#include "hdc/encoders/regenerated.hpp"
 #include "hdc/training/cells.hpp"
 #include "hdc/training/rounding.hpp"
 
@@ -31,10 +30,10 @@ class RoundingTrial {
 
   /// The rounded weights, if they keep the accuracy.
   std::optional<Cascade> round(std::size_t bits, const RandomStream& random) const {
-    constexpr double allowed = 0.005;
     Cascade rounded = with_bits(real_, bits, fitted_, random);
     const AccuracyGap loss = accuracy_gap(classify(rounded, judged_).labels, before_, labels_);
-    if (loss.mean + loss.standard_error > allowed) return {};
+    // A few samples can show a gain by chance, however many of their answers have changed.
+    if (loss.mean > 0.0025 || loss.standard_error > 0.005) return {};
     return rounded;
   }
 
@@ -62,20 +61,24 @@ Cascade with_fewest_bits(const Cascade& real, const Examples& examples, SampleKi
   const RoundingTrial unseen(pilot_model, pilot_queries, pilot.queries, pilot.labels);
   const BitMatrix some_queries = select_rows(*examples.queries, some.rows);
   const RoundingTrial seen(real, *examples.queries, some_queries, some.targets);
-  for (std::size_t bits = 1; bits <= 4 && !pilot.labels.empty(); ++bits) {
+  for (std::size_t bits = 1; bits < most_digital_bits && !pilot.labels.empty(); ++bits) {
     if (!unseen.round(bits, random)) continue;
     if (std::optional<Cascade> rounded = seen.round(bits, random)) return std::move(*rounded);
   }
   return with_bits(real, most_digital_bits, *examples.queries, random);
 }
 
-void replace_encoder(DigitalModel& digital, bool trainable, const RandomStream& random) {
+void replace_encoder(DigitalModel& digital, const Samples& train, bool trainable,
+                     const RandomStream& random) {
   const Encoder given = digital.model.encoder;
-  if (const auto* cosine = given.as<CosineEncoder>()) {
-    digital.regenerated = trainable;
-    digital.base_bits = trainable ? regenerated_bits(cosine->base.rows()) : most_digital_bits;
-    digital.model.encoder = trainable ? regenerate(*cosine, digital.base_bits, random)
-                                      : round_base(*cosine, digital.base_bits);
+  if (const auto* cosine = given.as<CosineEncoder>(); cosine != nullptr && trainable) {
+    digital.base_code = choose_level_code(*cosine, train.features);
+    auto [encoder, states] = regenerate(*cosine, digital.base_code, random);
+    digital.model.encoder = std::move(encoder);
+    digital.generator_states = std::move(states);
+  } else if (cosine != nullptr) {
+    digital.base_code = {1, most_digital_bits};
+    digital.model.encoder = round_base(*cosine, most_digital_bits);
   } else if (const auto* binary = given.as<BinaryEncoder>(); binary != nullptr && trainable) {
     BinaryEncoder exact = *binary;
     exact.binding = Binding::exact;
@@ -95,7 +98,7 @@ DigitalModel digital_model(const Model& given, const Samples& train, ModelOption
   const RandomStream random = RandomStream(record.seed).fork("digital");
 
   DigitalModel digital{given};
-  if (needs.encodes) replace_encoder(digital, trainable, random.fork("base"));
+  if (needs.encodes) replace_encoder(digital, train, trainable, random.fork("base"));
   Model& model = digital.model;
   const std::size_t levels = given.cascade.levels;
   if (!trainable && levels != 0 && levels <= 1U << most_digital_bits && weight_bits == 0) {

@@ -2,16 +2,19 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <vector>
 
+#include "hdc/encoders/regenerated.hpp"
 #include "hdc/model.hpp"
 
 namespace hdxbar {
 
 struct DigitalModel {
   Model model;  ///< Its weights have at most 256 levels.
-  /// Of a weight of the cosine encoder's base; 0 if there is none to encode with.
-  std::size_t base_bits = 0;
-  bool regenerated = false;  ///< If not, the base has to be stored.
+  // Of a cosine encoder's base. Without the states of generators, it has to be stored.
+  LevelCode base_code;
+  std::vector<std::uint32_t> generator_states;
 };
 
 struct DigitalNeeds {
@@ -23,9 +26,8 @@ struct DigitalNeeds {
 /// seed, but for a regenerated base, with XOR binding, and without regard to any PCM cell.
 /// Otherwise it approximates `given`, with a stored base of 8 bits.
 ///
-/// With `weight_bits` of 0, the weights get the fewest of 1, 2, 3, 4 or 8 bits that cost no more
-/// than half a point of accuracy on the training samples and on held-out ones, by one standard
-/// error.
+/// With `weight_bits` of 0, the weights get the fewest bits, up to 8, that lose at most a
+/// quarter of a point, both on the training samples and on held-out ones.
 DigitalModel digital_model(const Model& given, const Samples& train, ModelOptions options,
                            DigitalNeeds needs, const Progress& progress = no_progress);
 

@@ -4,61 +4,75 @@
 #include <cmath>
 #include <vector>
 
+#include "hdc/parallel.hpp"
+
 namespace hdxbar {
 namespace {
 
-/// A base of the same shape, with `weight_of(feature, dimension)`. For each feature the dimensions
-/// come in their order, and for each dimension the features.
+/// A base of the same shape, with `weight_of(feature, dimension)`.
 template <class WeightOf>
 PanelMatrix base_like(const PanelMatrix& old, const WeightOf& weight_of) {
   PanelMatrix base(old.rows(), old.columns());
-  for (std::size_t panel = 0; panel < base.panels(); ++panel) {
+  parallel_for(base.panels(), [&](std::size_t panel) {
     const Range columns = block_of(panel, panel_columns, base.columns());
     Matrix<float> values(base.rows(), panel_columns);
     for (std::size_t d = columns.begin; d < columns.end; ++d) {
       for (std::size_t f = 0; f < base.rows(); ++f) values(f, d - columns.begin) = weight_of(f, d);
     }
     base.write(panel, 0, values.values(), 1);
-  }
+  });
   return base;
 }
 
 }  // namespace
 
-std::size_t regenerated_bits(std::size_t features) {
-  if (features >= 16) return 1;
-  return features >= 8 ? 2 : 4;
+LevelCode choose_level_code(const CosineEncoder& encoder, const Matrix<float>& features) {
+  // The number of features that take part in the difference of two samples, for some pairs. It is a
+  // third of them if all are normal and alike.
+  std::vector<double> taking_part;
+  Matrix<float> pair(2, features.columns());
+  const RandomStream random = RandomStream(0).fork("pairs");
+  for (std::size_t drawn = 0; drawn < 200; ++drawn) {
+    for (std::size_t i = 0; i < 2; ++i) {
+      standardise(encoder, features.row(random.below(2 * drawn + i, features.rows())), pair.row(i));
+    }
+    double squares = 0;
+    double fourths = 0;
+    for (std::size_t f = 0; f < pair.columns(); ++f) {
+      const double square = std::pow(double{pair(0, f)} - pair(1, f), 2);
+      squares += square;
+      fourths += square * square;
+    }
+    taking_part.push_back(fourths > 0 ? squares * squares / fourths : 1);
+  }
+  std::ranges::sort(taking_part);
+  const double median = taking_part[taking_part.size() / 2];
+  if (median >= 32) return {1, 1};
+  if (median >= 4) return {2, 1};
+  return {2, median >= 2 ? 2U : 8U};
 }
 
-CosineEncoder regenerate(CosineEncoder encoder, std::size_t bits, const RandomStream& random) {
-  const std::size_t per_generator = 32 / bits;
-  const std::uint32_t top = (1U << bits) - 1;
-  std::vector<std::uint32_t> states(divide_up(encoder.base.rows(), per_generator));
-  for (std::size_t g = 0; g < states.size(); ++g) {
-    states[g] = static_cast<std::uint32_t>(random.bits(g)) | 1U;  // A state of 0 would stay.
+RegeneratedEncoder regenerate(CosineEncoder encoder, LevelCode code, const RandomStream& random) {
+  const std::size_t per_generator = 32 / code.bits();
+  const std::size_t generators = divide_up(encoder.base.rows(), per_generator);
+  std::vector<std::uint32_t> states(generators * encoder.base.columns());
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    // A state of 0 would stay.
+    states[i] = i < generators ? static_cast<std::uint32_t>(random.bits(i)) | 1U
+                               : next_state(states[i - generators]);
   }
-  std::uint32_t fields = 0;
-  std::size_t left = 0;
-  auto state = states.begin();
-  encoder.base = base_like(encoder.base, [&](std::size_t f, std::size_t /*d*/) {
-    if (f == 0) state = states.begin();
-    if (f == 0 || left == 0) {
-      fields = *state = next_state(*state);
-      ++state;
-      left = per_generator;
-    }
-    const std::uint32_t level = fields & top;
-    fields >>= bits;
-    --left;
-    return 2 * static_cast<float>(level) - static_cast<float>(top);
+  encoder.base = base_like(encoder.base, [&](std::size_t f, std::size_t d) {
+    const int level = code.level(states[d * generators + f / per_generator], f % per_generator);
+    return static_cast<float>(2 * level - code.top());
   });
-  // The odd numbers up to 2^b - 1 have a variance of (4^b - 1) / 3.
-  encoder.gain *= drawn_base_sd / std::sqrt(static_cast<float>(top * (top + 2)) / 3);
+  // Twice a field of b bits has a variance of (4^b - 1) / 3.
+  const auto variance = static_cast<float>(code.fields * ((1U << 2 * code.field_bits) - 1)) / 3;
+  encoder.gain *= drawn_base_sd / std::sqrt(variance);
   for (std::size_t d = 0; d < encoder.phase.size(); ++d) {
     encoder.phase[d] = 0;
     for (int bit = 0; bit < 8; ++bit) encoder.phase[d] += std::ldexp((d >> bit) % 2, -1 - bit);
   }
-  return encoder;
+  return {std::move(encoder), std::move(states)};
 }
 
 CosineEncoder round_base(CosineEncoder encoder, std::size_t bits) {

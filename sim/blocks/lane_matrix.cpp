@@ -18,13 +18,16 @@ std::uint64_t greatest_total(const LanePlan& plan) {
   return plan.weights->rows() * plan.weights->top * full_code(plan.input_bits);
 }
 
-/// A factor of one bit only gates or negates the other. Most adders of a tree are in its first
-/// levels, so their mean width is a product's and one bit more.
-Counts parts_of_lane(std::size_t weight_bits, std::size_t input_bits) {
-  const bool multiplies = weight_bits > 1 && input_bits > 1;
+/// A bit, a sign or a weight of three levels only gates or negates the other factor. Most adders of
+/// a tree are in its first levels, so their mean width is a product's and one bit more.
+Counts parts_of_lane(const DigitalWeights& weights, std::size_t input_bits) {
+  const std::size_t weight_bits = bits_for(weights.top);
+  const bool multiplies = weights.top > 2 && input_bits > 1;
   Counts lane;
   lane[multiplies ? Item::multiplier_bit : Item::gate] = weight_bits * input_bits;
-  lane[Item::adder_bit] = weight_bits + input_bits + (multiplies ? 1 : 0);
+  lane[Item::adder_bit] =
+      (multiplies ? weight_bits + input_bits : std::max(weight_bits, input_bits)) + 1;
+  if (multiplies) lane[Item::adder_bit] += (weights.code.fields - 1) * weights.code.field_bits;
   return lane;
 }
 
@@ -34,22 +37,26 @@ constexpr std::array lane_items{Item::multiplier_bit, Item::gate, Item::adder_bi
 
 DigitalWeights::DigitalWeights(PanelMatrix weights, std::size_t levels, bool is_unipolar)
     : codes(std::move(weights)),
+      code{1, bits_for(levels - 1)},
       top(static_cast<int>(levels) - 1),
       unipolar(is_unipolar),
-      bits(bits_for(levels - 1)),
-      per_word(std::min(32 / bits, rows())),
       words(codes.columns() * words_in_a_column()) {
   parallel_blocks(codes.columns(), panel_columns, [&](Range columns) {
     for (std::size_t column = columns.begin; column < columns.end; ++column) pack(column);
   });
 }
 
+DigitalWeights::DigitalWeights(PanelMatrix weights, LevelCode level_code,
+                               std::vector<std::uint32_t> states)
+    : codes(std::move(weights)), code(level_code), top(code.top()), words(std::move(states)) {}
+
 void DigitalWeights::pack(std::size_t column) {
   for (std::size_t word = 0; word < words_in_a_column(); ++word) {
-    const Range own = block_of(word, per_word, rows());
+    const Range own = block_of(word, per_word(), rows());
     std::uint32_t packed = 0;
     for (std::size_t row = own.end; row-- > own.begin;) {
-      packed = packed << bits | (unipolar ? codes(row, column) : (codes(row, column) + top) / 2);
+      packed =
+          packed << code.bits() | (unipolar ? codes(row, column) : (codes(row, column) + top) / 2);
     }
     words[column * words_in_a_column() + word] = packed;
   }
@@ -75,7 +82,7 @@ LaneMatrix::LaneMatrix(const sc_core::sc_module_name& name, Circuit& circuit, co
       plan_(plan),
       streams_(plan.format(1).streamed > 0),
       tree_cycles_(static_cast<Cycle>(std::bit_width(plan.across - 1))),
-      lane_(parts_of_lane(weights().bits, plan.input_bits)),
+      lane_(parts_of_lane(weights(), plan.input_bits)),
       accumulators_(*this, "accumulators",
                     {streams_ ? plan.copies : weights().codes.columns(),
                      plan.format(1).bits,
@@ -166,11 +173,11 @@ void LaneMatrix::add_word_error(const Read& read, std::size_t column, std::size_
                                 std::uint32_t seen) const {
   const DigitalWeights& matrix = weights();
   const std::uint32_t clean = matrix.words[column * matrix.words_in_a_column() + word];
-  const Range rows = block_of(word, matrix.per_word, matrix.rows());
+  const Range rows = block_of(word, matrix.per_word(), matrix.rows());
   int error = 0;
   for (std::size_t row = rows.begin; seen != clean && row < rows.end; ++row) {
-    error +=
-        static_cast<int>(matrix.field(seen, row) - matrix.field(clean, row)) * read.inputs[row];
+    const std::size_t place = row - rows.begin;
+    error += (matrix.code.level(seen, place) - matrix.code.level(clean, place)) * read.inputs[row];
   }
   read.totals[column] += static_cast<float>(error * matrix.level_step());
 }

@@ -2,13 +2,14 @@
 // adders sum the products. The weights come from SRAM, or from generators.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
-#include "hdc/simd/product.hpp"
+#include "hdc/encoders/regenerated.hpp"
 #include "sim/blocks/matrix_unit.hpp"
 #include "sim/blocks/plan.hpp"
 
@@ -16,22 +17,22 @@ namespace hdxbar::hw {
 
 /// Weights on evenly spaced levels. Level x is the weight 2 x - top, or x if they are unipolar.
 struct DigitalWeights {
+  /// Stored weights.
   DigitalWeights(PanelMatrix weights, std::size_t levels, bool is_unipolar);
+  /// Weights that come from these states of generators.
+  DigitalWeights(PanelMatrix weights, LevelCode level_code, std::vector<std::uint32_t> states);
 
   std::size_t rows() const { return codes.rows(); }
-  std::size_t words_in_a_column() const { return divide_up(rows(), per_word); }
+  std::size_t per_word() const { return std::min(32 / code.bits(), rows()); }
+  std::size_t words_in_a_column() const { return divide_up(rows(), per_word()); }
   int level_step() const { return unipolar ? 1 : 2; }
-  /// The level of a row in the word that holds it.
-  std::uint32_t field(std::uint32_t word, std::size_t row) const {
-    return (word >> (row % per_word * bits)) & ((1U << bits) - 1);
-  }
+  /// Brings the words of a stored column up to its `codes`.
   void pack(std::size_t column);
 
   PanelMatrix codes;
+  LevelCode code;
   int top;
-  bool unipolar;
-  std::size_t bits;
-  std::size_t per_word;              ///< The levels in a word of up to 32 bits.
+  bool unipolar = false;
   std::vector<std::uint32_t> words;  ///< Column after column.
 };
 

@@ -12,7 +12,7 @@ namespace hdxbar::hw {
 
 SramMatrix::SramMatrix(const sc_core::sc_module_name& name, Circuit& circuit, const LanePlan& plan)
     : LaneMatrix(name, circuit, plan),
-      sram_(*this, "weights", weights().words, weights().per_word * weights().bits, {},
+      sram_(*this, "weights", weights().words, weights().per_word() * weights().code.bits(), {},
             Medium::sram) {}
 
 void SramMatrix::fetch_weights(const Read& read) {
@@ -21,7 +21,7 @@ void SramMatrix::fetch_weights(const Read& read) {
   for (const std::size_t word : sram_.scan(read.transaction, count_columns(columns) * words)) {
     const std::optional<std::size_t> place = place_among(columns, word / words);
     if (!place) continue;
-    const Cycle taken = taken_at(read, *place, word % words * weights().per_word);
+    const Cycle taken = taken_at(read, *place, word % words * weights().per_word());
     add_word_error(read, word / words, word % words, sram_.reread(read.transaction, word, taken));
   }
 }
@@ -72,7 +72,7 @@ void RegeneratedMatrix::fetch_weights(const Read& read) {
     for (std::size_t column = generator / words; column < matrix.codes.columns();
          column += plan_.copies) {
       const std::uint32_t clean = matrix.words[column * words + word];
-      const Cycle taken = taken_at(read, column, word * matrix.per_word);
+      const Cycle taken = taken_at(read, column, word * matrix.per_word());
       const std::uint32_t seen = generators_.pass(read.transaction, generator, clean ^ error,
                                                   std::exchange(written, taken), taken);
       add_word_error(read, column, word, seen);

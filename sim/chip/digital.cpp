@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <optional>
 
@@ -25,6 +26,8 @@ struct DigitalContents {
   DigitalModel digital;
   std::shared_ptr<const DigitalWeights> base;  ///< Null unless the encoder is the cosine.
   std::shared_ptr<const DigitalWeights> vectors;
+
+  bool regenerates() const { return !digital.generator_states.empty(); }
 };
 
 PanelMatrix vector_codes(const Cascade& cascade) {
@@ -46,8 +49,12 @@ DigitalContents make_contents(const Application& application, DigitalNeeds needs
                                          needs, application.progress)};
   const Model& model = contents.digital.model;
   if (const auto* cosine = model.encoder.as<CosineEncoder>(); cosine != nullptr && needs.encodes) {
-    contents.base = std::make_shared<const DigitalWeights>(
-        cosine->base, std::size_t{1} << contents.digital.base_bits, false);
+    const LevelCode code = contents.digital.base_code;
+    contents.base =
+        contents.regenerates()
+            ? std::make_shared<const DigitalWeights>(cosine->base, code,
+                                                     contents.digital.generator_states)
+            : std::make_shared<const DigitalWeights>(cosine->base, code.top() + 1, false);
   }
   contents.vectors = std::make_shared<const DigitalWeights>(
       vector_codes(model.cascade), model.cascade.levels, model.cascade.unipolar);
@@ -65,7 +72,7 @@ class DigitalDesign : public Classifier {
   }
 
   std::unique_ptr<Unit> make_projection(const char* name, Chip& chip) const override {
-    if (contents->digital.regenerated) {
+    if (contents->regenerates()) {
       return std::make_unique<RegeneratedMatrix>(name, chip.circuit(), *projection);
     }
     return std::make_unique<SramMatrix>(name, chip.circuit(), *projection);
@@ -89,15 +96,15 @@ ChipPlan plan_with(const std::shared_ptr<const DigitalContents>& contents,
   ChipPlan plan{.model = &model,
                 .options = options,
                 .scores = design->search.format(1.0 / code_scale(model.cascade)),
-                .stores_phases = !contents->digital.regenerated,
+                .stores_phases = !contents->regenerates(),
                 .design = design};
   if (design->projection) {
     plan.projections = design->projection->format(model.encoder.as<CosineEncoder>()->gain);
-    plan.choices = {{"base_bits", contents->digital.base_bits},
+    plan.choices = {{"base_bits", contents->digital.base_code.bits()},
                     {"item_memory_lanes", design->projection->lanes()}};
   }
   if (options.search == Placement::crossbar) {
-    plan.choices.emplace_back("weight_bits", contents->vectors->bits);
+    plan.choices.emplace_back("weight_bits", contents->vectors->code.bits());
     plan.choices.emplace_back("associative_memory_lanes", design->search.lanes());
   }
   return plan;
@@ -120,24 +127,12 @@ HardwareOptions shared_options(const HardwareOptions& options) {
   return shared;
 }
 
-/// Times designs under full load, on some training samples.
-class LoadTest {
- public:
-  explicit LoadTest(const Samples& calibration) {
-    std::vector<std::size_t> first(std::min<std::size_t>(calibration.size(), 32));
-    std::iota(first.begin(), first.end(), std::size_t{0});
-    samples_ = select(calibration, first);
-  }
-
-  double interval_cycles(const ChipPlan& plan) const {
-    return simulate_chip(plan, RandomStream(0),
-                         {.samples = &samples_, .requests = each_sample(samples_.size())})
-        .interval_cycles;
-  }
-
- private:
-  Samples samples_;
-};
+/// The cycles from one answer to the next under full load.
+double interval_on(const Samples& samples, const ChipPlan& plan) {
+  return simulate_chip(plan, RandomStream(0),
+                       {.samples = &samples, .requests = each_sample(samples.size())})
+      .interval_cycles;
+}
 
 /// The PCM chip with the same timing, and with nothing that could disturb it.
 HardwareOptions flawless_pcm(const HardwareOptions& options, const Model& model) {
@@ -163,40 +158,48 @@ HardwareOptions flawless_pcm(const HardwareOptions& options, const Model& model)
   return pcm;
 }
 
-/// The fewest lanes, to within a tenth, with which a query follows the one before in `interval`
-/// cycles. If no number does that, then those that come within a tenth of the best.
-template <class IntervalOf>
-Lanes fewest_lanes(double interval, const std::vector<std::size_t>& units,
-                   const IntervalOf& interval_of) {
-  constexpr double tenth_more = 1.1;
-  const Lanes most{most_lanes, most_lanes};
-  if (const double best = interval_of(most); best > interval) interval = best * tenth_more;
-  Lanes lanes = most;
-  for (const std::size_t unit : units) {
-    for (std::size_t too_few = 0;
-         static_cast<double>(lanes[unit]) > static_cast<double>(too_few + 1) * tenth_more;) {
-      Lanes tried = most;
-      tried[unit] = std::lround(std::sqrt(std::max<std::size_t>(too_few, 1) * lanes[unit]));
-      (interval_of(tried) <= interval ? lanes[unit] : too_few) = tried[unit];
-    }
+/// Times a design with so many lanes.
+using IntervalOf = std::function<double(Lanes)>;
+
+/// The fewest lanes of one unit, to within a tenth, that meet `interval` with the other at its
+/// fastest.
+std::size_t fewest_lanes(std::size_t unit, double interval, const IntervalOf& interval_of) {
+  std::size_t enough = most_lanes;
+  for (std::size_t too_few = 0; enough > too_few + 1 + too_few / 10;) {
+    Lanes tried{most_lanes, most_lanes};
+    tried.at(unit) = static_cast<std::size_t>(std::sqrt((too_few + 1) * enough));
+    (interval_of(tried) <= interval ? enough : too_few) = tried.at(unit);
   }
-  // Each unit was sized with the other at its fastest.
-  while (interval_of(lanes) > interval) {
+  return enough;
+}
+
+/// Lanes with which the chip takes the calibration samples as fast as the PCM chip does.
+Lanes size_lanes(const Application& application, const HardwareOptions& options,
+                 const std::shared_ptr<const DigitalContents>& contents) {
+  const HardwareOptions shared = shared_options(options);
+  const auto timed_on = [&](const Samples& samples) -> IntervalOf {
+    return [&](Lanes lanes) { return interval_on(samples, plan_with(contents, shared, lanes)); };
+  };
+  const Samples& all = application.calibration;
+  std::vector<std::size_t> first(std::min<std::size_t>(all.size(), 16));
+  std::iota(first.begin(), first.end(), std::size_t{0});
+  const Samples few = select(all, first);
+  const ChipPlan pcm = plan_chip(application, flawless_pcm(options, application.model));
+  Lanes lanes{most_lanes, most_lanes};
+  // New queries open more nodes than training samples do, so the chip gets a little to spare. Where
+  // lanes are not the limit, it is enough to come near the best that they can do.
+  const auto goal_on = [&](const Samples& samples) {
+    const double wanted = interval_on(samples, pcm);
+    const double best = timed_on(samples)({most_lanes, most_lanes});
+    return std::max(0.97 * wanted, best > wanted ? 1.1 * best : best);
+  };
+  const double rough_goal = goal_on(few);
+  if (contents->base) lanes[0] = fewest_lanes(0, rough_goal, timed_on(few));
+  if (options.search == Placement::crossbar) lanes[1] = fewest_lanes(1, rough_goal, timed_on(few));
+  for (const double goal = goal_on(all); timed_on(all)(lanes) > goal;) {
     for (std::size_t& own : lanes) own = std::min(most_lanes, own + divide_up(own, 10));
   }
   return lanes;
-}
-
-Lanes size_lanes(const Application& application, const HardwareOptions& options,
-                 const std::shared_ptr<const DigitalContents>& contents) {
-  const LoadTest test(application.calibration);
-  const HardwareOptions shared = shared_options(options);
-  std::vector<std::size_t> units;
-  if (contents->base) units.push_back(0);
-  if (options.search == Placement::crossbar) units.push_back(1);
-  return fewest_lanes(
-      test.interval_cycles(plan_chip(application, flawless_pcm(options, application.model))), units,
-      [&](Lanes lanes) { return test.interval_cycles(plan_with(contents, shared, lanes)); });
 }
 
 }  // namespace

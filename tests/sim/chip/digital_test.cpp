@@ -33,14 +33,14 @@ TEST(DigitalChip, ATinyOneEqualsAHandCalculation) {
   const double interval_s = (1 + 10) * 2e-9;
   EXPECT_DOUBLE_EQ(chip.costs.throughput_hz, 1 / interval_s);
 
-  // Two features get a base of 4 bits, so a projection reaches 2 x 15 x 127 and takes 13 bits. A
-  // total of the search reaches 4 x 3 and takes 5, and a score 6. Registers: input 48; generator
-  // 32, accumulator 13; query 4 + 4; totals 10; winner 6 + 1; controller 10. Adders: 2 lanes of 13
-  // bits, a phase's 8, 2 lanes of 3. Multipliers: 2 lanes of 4 x 8, and 13 x 16. Gates: the
-  // generator's 61, 2 lanes of 2, and a comparator of 6.
+  // So few features get weights that are the sum of two bytes, so a projection reaches 2 x 510 x
+  // 127 and takes 18 bits. A total of the search reaches 4 x 3 and takes 5, and a score 6.
+  // Registers: input 48; generator 32, accumulator 18; query 4 + 4; totals 10; winner 6 + 1;
+  // controller 10. Adders: 2 lanes of 18 + 8 bits, a phase's 8, 2 lanes of 3. Multipliers: 2 lanes
+  // of 9 x 8, and 18 x 16. Gates: the generator's 61, 2 lanes of 2, and a comparator of 6.
   const double from_40 = 65.0 / 40;
   const double logic_um2 =
-      128 * 5.98 + (26 + 8 + 6 + 64 + 208) * 278.0 / 32 + (61 + 4 + 6) * 71.0 / 32;
+      133 * 5.98 + (52 + 8 + 6 + 144 + 288) * 278.0 / 32 + (61 + 4 + 6) * 71.0 / 32;
   const double area_m2 = (logic_um2 * from_40 * from_40 + 16 * 0.8) * 1e-12;
   EXPECT_NEAR(total_of(chip.costs.area_m2) / area_m2, 1, 1e-12);
 
@@ -50,8 +50,8 @@ TEST(DigitalChip, ATinyOneEqualsAHandCalculation) {
   const double multiply = 0.2e-12 / 64 * 65 / 45;
   const std::map<std::string, double> expected{
       {"input_buffer", 48 * bit},
-      {"item_memory_logic", 8 * (32 * multiply + 13 * add) + 4 * ((32 + 13) * bit + 61 * gate)},
-      {"encoder", 4 * (13 * 16 * multiply + 8 * add + bit)},
+      {"item_memory_logic", 8 * (72 * multiply + 26 * add) + 4 * ((32 + 18) * bit + 61 * gate)},
+      {"encoder", 4 * (18 * 16 * multiply + 8 * add + bit)},
       {"query_buffer", 4 * bit},
       {"associative_memory_sram", 16 * 20e-12 / 64 * 65 / 45},
       {"associative_memory_logic", 8 * (2 * gate + 3 * add) + 2 * 2 * 5 * bit},
@@ -124,7 +124,7 @@ TEST(DigitalChip, KeepsUpWithThePcmChipWithoutManySpareLanes) {
   }
 }
 
-/// A digital chip on which one upset can be followed: 21 features, a base of signs, 300 dimensions.
+/// A digital chip on which one upset can be followed: 21 features and 300 dimensions.
 class DigitalUpsets : public testing::Test {
  protected:
   ChipRun struck(const std::string& target, Strike strike) const {
@@ -163,7 +163,8 @@ TEST_F(DigitalUpsets, AStruckFeatureReachesOnlyTheLaterDimensions) {
   const std::vector<int> changed =
       changes(struck("input_buffer.features", {.word = 5, .bit = 7, .cycle = 204}));
   EXPECT_THAT(std::span(changed).first(200), testing::Each(0));
-  EXPECT_THAT(std::span(changed).subspan(200), testing::Each(testing::Gt(0)));
+  // Half the weights of this base are 0.
+  EXPECT_NEAR(std::ranges::count(std::span(changed).subspan(200), 0), 50, 15);
 }
 
 TEST_F(DigitalUpsets, StruckWeightsAndQueryBitsGiveWhatSoftwareGivesWithThem) {
@@ -182,10 +183,28 @@ TEST_F(DigitalUpsets, StruckWeightsAndQueryBitsGiveWhatSoftwareGivesWithThem) {
   EXPECT_EQ(labels_of(struck("query_buffer.bits", {.size = 32, .cycle = 311})), answers);
 }
 
+TEST(DigitalChip, LearnsAFineCheckerboardOfTwoFeaturesAsSoftwareDoes) {
+  // A base of signs has only the two diagonals, and repeats itself within the board.
+  std::string board = "x,y,label\n";
+  for (std::size_t i = 0; i < 3000; ++i) {
+    const double x = 6 * RandomStream(1).uniform(2 * i);
+    const double y = 6 * RandomStream(1).uniform(2 * i + 1);
+    const bool black = (static_cast<int>(x * x / 6) + static_cast<int>(y)) % 2 == 0;
+    board += std::to_string(x) + ',' + std::to_string(y) + (black ? ",black\n" : ",white\n");
+  }
+  const ScratchFolder folder;
+  const Result result =
+      run_study(settings_from({"data.train=" + folder.write("board.csv", board),
+                               "hdc.dimensions=2000", "hdc.trainer=margin", "run.chips=1"}));
+  EXPECT_GT(result.reference.accuracy.mean, 0.9);
+  EXPECT_NEAR(result.digital.accuracy, result.reference.accuracy.mean, 0.02);
+}
+
 TEST(RegeneratedBase, FollowsItsGeneratorsAndKeepsTheKernel) {
   // Marsaglia's first value from his seed.
   EXPECT_EQ(next_state(2463534242U), 723471715U);
-  for (const std::size_t features : {3, 10, 70}) {
+  for (const auto& [features, code] :
+       {std::pair{70, LevelCode{1, 1}}, {10, {2, 1}}, {5, {2, 2}}, {2, {2, 8}}}) {
     CosineEncoder drawn = draw_cosine_encoder(features, 20'000, RandomStream(1));
     drawn.centre.assign(features, 0);
     drawn.scale.assign(features, 1);
@@ -194,8 +213,7 @@ TEST(RegeneratedBase, FollowsItsGeneratorsAndKeepsTheKernel) {
     // radians. Their bits then differ with a chance of E|z| / pi.
     Matrix<float> samples(2, features);
     std::ranges::fill(samples.row(1), 1 / std::sqrt(static_cast<float>(features)));
-    const BitMatrix queries =
-        encode(regenerate(drawn, regenerated_bits(features), RandomStream(2)), samples);
+    const BitMatrix queries = encode(regenerate(drawn, code, RandomStream(2)).encoder, samples);
     EXPECT_NEAR(static_cast<double>(count_differing(queries.row(0), queries.row(1))) / 20'000,
                 std::sqrt(2 / std::numbers::pi) / std::numbers::pi, 0.012);
   }
