@@ -128,6 +128,28 @@ def tables(bench: Bench) -> Iterator[Row]:
             yield [f"`{encoder}`", *means, f"{gap:.1f} ({name})"]
 
 
+def digital(bench: Bench) -> Iterator[Row]:
+    """The table of docs/costs.md."""
+    yield ["Workload", "Software", "Digital chip", "Weight bits", "Its energy", "PCM", "Ratio"]
+    for name in [*SETS, "emg", "news", "languages"]:
+        command = [str(bench.program), "run", name, "--json", "--set=run.chips=1"]
+        runs = [
+            json.loads(subprocess.check_output([*command, f"--set=run.seed={seed}"]))
+            for seed in bench.each_seed()
+        ]
+        software, chip = (
+            100 * statistics.mean(run[part]["accuracy"] for run in runs)
+            for part in ("reference", "cmos")
+        )
+        cmos, pcm = (
+            1e9 * statistics.mean(run[part]["energy_j"]["total"] for run in runs)
+            for part in ("cmos", "hardware")
+        )
+        bits = ", ".join(str(run["cmos"]["weight_bits"]) for run in runs)
+        energies = [f"{cmos:,.0f} nJ", f"{pcm:,.0f} nJ", f"{cmos / pcm:.1f}"]
+        yield [name, f"{software:.1f}", f"{chip:.1f}", bits, *energies]
+
+
 def balanced(bench: Bench, sets: Sequence[str] = SETS) -> Iterator[Row]:
     yield ["Set", "Flat", "`balanced`"]
     for name in sets:
@@ -203,6 +225,7 @@ TABLES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "cells": cells,
     "slices": slices,
     "tables": tables,
+    "digital": digital,
     "balanced": balanced,
     "thousand": functools.partial(balanced, sets=["synthetic"]),
     "waterfall": waterfall,

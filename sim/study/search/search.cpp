@@ -218,6 +218,8 @@ DesignSearch search_designs(const Settings& settings, const Progress& progress) 
   require(settings.hardware.encoder == Placement::crossbar ||
               settings.hardware.search == Placement::crossbar,
           "chip.encoder and chip.search are both software, so there is no chip to search for");
+  require(settings.hardware.design == DesignKind::pcm,
+          "a search varies the PCM chip; to vary another chip.design, use `hdxbar sweep`");
   check_waveform_file(settings);
   Stopwatch watch;
   DesignSearch found{.options = settings.study.design_search};
