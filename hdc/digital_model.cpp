@@ -1,6 +1,8 @@
 #include "hdc/digital_model.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <optional>
 
 #include "hdc/algebra/packed.hpp"
@@ -17,6 +19,20 @@ Cascade with_bits(const Cascade& real, std::size_t bits, const BitMatrix& querie
   return round_for_queries(real, {std::size_t{1} << bits}, queries, random, Effort::quick);
 }
 
+/// The accuracy that is lost, on average, by noise that changes the share `changed` of the answers
+/// of a model with the error rate `errors`. Counting the answers lost and won would take far more
+/// samples.
+///
+/// Let the right class lead by a normal margin, z deviations above 0. Noise of a small size s
+/// changes s phi(z) sqrt(2 / pi) of the answers, and loses s^2 z phi(z) / 2. The error rate is
+/// about z phi(z) / (1 + z^2), and Polya's approximation gives z.
+double expected_loss(double changed, double errors) {
+  errors = std::clamp(errors, 1e-9, 0.4);
+  const double z_squared = -std::numbers::pi / 2 * std::log(4 * errors * (1 - errors));
+  return std::min(changed,
+                  std::numbers::pi / 4 * changed * changed / errors * z_squared / (1 + z_squared));
+}
+
 /// Real weights, the queries to round them for, and others on which to judge the rounding.
 class RoundingTrial {
  public:
@@ -31,9 +47,8 @@ class RoundingTrial {
   /// The rounded weights, if they keep the accuracy.
   std::optional<Cascade> round(std::size_t bits, const RandomStream& random) const {
     Cascade rounded = with_bits(real_, bits, fitted_, random);
-    const AccuracyGap loss = accuracy_gap(classify(rounded, judged_).labels, before_, labels_);
-    // A few samples can show a gain by chance, however many of their answers have changed.
-    if (loss.mean > 0.0025 || loss.standard_error > 0.005) return {};
+    const double changed = 1 - agreement(classify(rounded, judged_).labels, before_);
+    if (expected_loss(changed, 1 - agreement(before_, labels_)) > 0.0015) return {};
     return rounded;
   }
 

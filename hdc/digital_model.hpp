@@ -26,8 +26,8 @@ struct DigitalNeeds {
 /// seed, but for a regenerated base, with XOR binding, and without regard to any PCM cell.
 /// Otherwise it approximates `given`, with a stored base of 8 bits.
 ///
-/// With `weight_bits` of 0, the weights get the fewest bits, up to 8, that lose at most a
-/// quarter of a point, both on the training samples and on held-out ones.
+/// With `weight_bits` of 0, the weights get the fewest bits, up to 8, whose
+/// expected loss is at most 0.15 points, both on the training samples and on held-out ones.
 DigitalModel digital_model(const Model& given, const Samples& train, ModelOptions options,
                            DigitalNeeds needs, const Progress& progress = no_progress);
 

@@ -43,19 +43,6 @@ Split stratified_split(std::span<const Label> labels, double share, const Random
   return split;
 }
 
-AccuracyGap accuracy_gap(std::span<const Label> answers, std::span<const Label> rival,
-                         std::span<const Label> truth) {
-  double lost = 0;
-  double won = 0;
-  for (std::size_t i = 0; i < truth.size(); ++i) {
-    lost += rival[i] == truth[i] && answers[i] != truth[i] ? 1 : 0;
-    won += rival[i] != truth[i] && answers[i] == truth[i] ? 1 : 0;
-  }
-  // The root of the disagreements is the standard error of their balance (McNemar).
-  const auto count = static_cast<double>(truth.size());
-  return {(lost - won) / count, std::sqrt(lost + won) / count};
-}
-
 double agreement(std::span<const Label> first, std::span<const Label> second) {
   std::size_t same = 0;
   for (std::size_t i = 0; i < first.size(); ++i) same += first[i] == second[i] ? 1 : 0;

@@ -71,14 +71,6 @@ struct Split {
 /// Holds out about `share` of each class, but never a class's last sample. Both lists ascend.
 Split stratified_split(std::span<const Label> labels, double share, const RandomStream& random);
 
-/// The accuracy that `answers` lose to `rival` on the same samples.
-struct AccuracyGap {
-  double mean = 0;
-  double standard_error = 0;
-};
-AccuracyGap accuracy_gap(std::span<const Label> answers, std::span<const Label> rival,
-                         std::span<const Label> truth);
-
 /// The share of places in which two lists of the same length agree.
 double agreement(std::span<const Label> first, std::span<const Label> second);
 

@@ -125,8 +125,14 @@ void set_margins(Cascade& tree, const std::vector<Level>& levels,
 /// The accuracy that a tree loses to the flat model, beyond what chance explains.
 double proven_loss(std::span<const Label> tree, std::span<const Label> flat,
                    std::span<const Label> truth) {
-  const AccuracyGap gap = accuracy_gap(tree, flat, truth);
-  return std::max(0.0, gap.mean - gap.standard_error);
+  double lost = 0;
+  double won = 0;
+  for (std::size_t i = 0; i < truth.size(); ++i) {
+    lost += flat[i] == truth[i] && tree[i] != truth[i] ? 1 : 0;
+    won += flat[i] != truth[i] && tree[i] == truth[i] ? 1 : 0;
+  }
+  // The root of the disagreements is the standard error of their balance (McNemar).
+  return std::max(0.0, lost - won - std::sqrt(lost + won)) / static_cast<double>(truth.size());
 }
 
 /// The nodes, with their margins, that validation finds best. None if the flat model is.

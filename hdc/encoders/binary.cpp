@@ -188,11 +188,7 @@ BitMatrix encode(const BinaryEncoder& encoder, const TermTable& table, const Sam
 }
 
 BinaryEncoder fit_binary(const EncoderTask& task) {
-  const ModelOptions& options = task.options;
-  require(options.encoder != EncoderKind::ngram || options.binding == Binding::exact ||
-              options.ngram > 1,
-          "hdc.binding is two-minterm, which sets every bit unless hdc.ngram is 2 or more");
-  return fit_binary_encoder(task.schema, task.train, options, task.random);
+  return fit_binary_encoder(task.schema, task.train, task.options, task.random);
 }
 
 EncoderShape encoder_shape(const BinaryEncoder& encoder) {

@@ -49,7 +49,7 @@ struct ChipPlan {
 
 /// The time steps that a model's encoder keeps apart: those of a signal's window, or else 1.
 inline std::size_t steps_of(const Model& model) {
-  return kind_of(model.encoder) == EncoderKind::spatio_temporal ? model.schema.window : 1;
+  return model.encoder.shape().input == SampleKind::signal ? model.schema.window : 1;
 }
 
 }  // namespace hdxbar

@@ -29,9 +29,7 @@ Timing level_for(const ChipPlan& plan) {
 
 std::size_t window_bytes(const Model& model) {
   if (model.schema.kind == SampleKind::text) return most_text_bytes;
-  if (const auto* cosine = model.encoder.as<CosineEncoder>())
-    return cosine->base.rows() * sizeof(float);
-  return model.encoder.as<BinaryEncoder>()->low.size() * steps_of(model) * sizeof(float);
+  return model.encoder.shape().width * steps_of(model) * sizeof(float);
 }
 
 }  // namespace

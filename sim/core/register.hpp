@@ -126,7 +126,7 @@ class Register : public Storage {
 /// The cycle in which each value of a register is written or read.
 using Schedule = std::function<Cycle(std::size_t)>;
 
-/// Words that a vector kernel writes together. If there are more values than words, they take
+/// Words that a SIMD routine writes together. If there are more values than words, they take
 /// turns: value i passes through word i mod words().
 template <class T>
 class RegisterFile : public Storage {
@@ -225,7 +225,7 @@ class Table : public Storage {
     count(transaction, 1);
     return reread(transaction, word, cycle);
   }
-  /// Counts so many lookups by a vector kernel, and returns the words that it must reread().
+  /// Counts so many lookups by a SIMD routine, and returns the words that it must reread().
   std::vector<std::uint32_t> scan(const Transaction& transaction, std::size_t lookups) {
     count(transaction, lookups);
     return struck_words(transaction);
@@ -246,7 +246,7 @@ class Table : public Storage {
   std::vector<T> values_;
 };
 
-/// Words inside a datapath, through which far more values pass than the vector kernels ever form.
+/// Words inside a datapath, through which far more values pass than the SIMD routines ever form.
 /// Only a value that meets an upset is followed through.
 class StreamRegister : public Storage {
  public:

@@ -28,9 +28,10 @@ std::vector<Label> answers_on_chip(const Estimator& estimator, Settings settings
 
 Estimator train_estimator(const Settings& settings, const HeldSamples& samples,
                           const Progress& progress) {
-  require(settings.model_file.empty() && !settings.train_on_chip && settings.data.window == 0,
+  require(settings.model_file.empty() && !settings.train_on_chip && settings.data.window == 0 &&
+              settings.hardware.design == DesignKind::pcm,
           "a Classifier trains one model on single rows; use hdxbar.run() for hdc.model, "
-          "hdc.train_on_chip and data.window");
+          "hdc.train_on_chip, chip.design and data.window");
   Settings training = settings;
   training.job = Job::train;
   Subject subject;
