@@ -65,22 +65,27 @@ Winner WinnerTakeAll::finish(const Transaction& transaction, const Totals& total
   return {&best_column_, &best_score_, &scores_, totals.columns};
 }
 
+void WinnerTakeAll::compare(Transaction& transaction, const Totals& totals, Cycle start) {
+  const auto read = totals.read(transaction, {start});
+  const std::span<double> scores = prepare(transaction, totals);
+  for_each_column(totals.columns, [&](std::size_t place, std::size_t column) {
+    const Cycle now = start + static_cast<Cycle>(place) + 1;
+    scores[place] = format_.round(read.first[column] * double{read.second});
+    if (place > 0 && scores[place] <= best_score_.read(transaction, now)) return;
+    take_lead(transaction, column, scores[place], now);
+  });
+}
+
 void WinnerTakeAll::work(std::span<const Message<Totals>> in, std::span<Message<Winner>> out) {
+  std::vector<Cycle> starts(in.size());
   for (std::size_t i = 0; i < in.size(); ++i) {
-    Transaction& transaction = *in[i].transaction;
-    const Totals& totals = in[i].value;
-    const ReadOrder order{
-        spend(transaction, phase::compare, static_cast<Cycle>(count_columns(totals.columns)))};
-    const auto read = totals.read(transaction, order);
-    const std::span<double> scores = prepare(transaction, totals);
-    for_each_column(totals.columns, [&](std::size_t place, std::size_t column) {
-      const Cycle now = order.start + static_cast<Cycle>(place) + 1;
-      scores[place] = format_.round(read.first[column] * double{read.second});
-      if (place > 0 && scores[place] <= best_score_.read(transaction, now)) return;
-      take_lead(transaction, column, scores[place], now);
-    });
-    out[i].value = finish(transaction, totals, order.start);
+    starts[i] = spend(*in[i].transaction, phase::compare,
+                      static_cast<Cycle>(count_columns(in[i].value.columns)));
   }
+  on_threads(in.size(),
+             [&](std::size_t i) { compare(*in[i].transaction, in[i].value, starts[i]); });
+  for (std::size_t i = 0; i < in.size(); ++i)
+    out[i].value = finish(*in[i].transaction, in[i].value, starts[i]);
 }
 
 }  // namespace hdxbar::hw

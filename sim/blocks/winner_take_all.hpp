@@ -40,6 +40,8 @@ class WinnerTakeAll : public Filter<Totals, Winner> {
   Winner finish(const Transaction& transaction, const Totals& totals, Cycle start);
 
  private:
+  void compare(Transaction& transaction, const Totals& totals, Cycle start);
+
   std::size_t total_bits_;
   ScoreFormat format_;
   std::size_t multiplier_bits_;

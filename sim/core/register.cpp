@@ -101,23 +101,16 @@ VectorRegister::VectorRegister(Unit& owner, const std::string& name, std::size_t
                                std::size_t copies)
     : Storage(owner, name, vector_shape(bits, copies), StateKind::per_query),
       bits_(bits),
-      copies_(std::max<std::size_t>(copies, 1)),
-      stride_(padded_words(bits)),
-      contents_(slots()) {
+      copies_(copies),
+      vectors_(slots() * copies, bits),
+      when_(vectors_.rows()) {
   add_vector_signal(bits);
-}
-
-std::span<Word> VectorRegister::prepare(const Transaction& transaction, std::size_t copy) {
-  Contents& contents = contents_[transaction];
-  contents.words.resize(copies_ * stride_);
-  contents.when.resize(copies_);
-  return std::span(contents.words).subspan(copy * stride_, stride_);
 }
 
 void VectorRegister::write(const Transaction& transaction, Schedule when, std::size_t copy) {
   count(transaction, words() / copies_);
   if (is_traced()) show(transaction, when(bits_ - 1), written(transaction, copy), bits_);
-  contents_[transaction].when[copy] = std::move(when);
+  when_[place_of(transaction, copy)] = std::move(when);
 }
 
 Range VectorRegister::read_word(Transaction& transaction, std::size_t word, Cycle cycle,
@@ -128,7 +121,7 @@ Range VectorRegister::read_word(Transaction& transaction, std::size_t word, Cycl
   const std::size_t shift = own.begin % word_bits;
   const Word mask = (Word{1} << own.size()) - 1;
   const Word value = (written(transaction, copy)[own.begin / word_bits] >> shift) & mask;
-  const Live live{contents_[transaction].when[copy](own.end - 1), cycle};
+  const Live live{when_[place_of(transaction, copy)](own.end - 1), cycle};
   const Word seen = transaction.upsets.read(id(), word, value, live) & mask;
   Word& place = bits[own.begin / word_bits];
   place = (place & ~(mask << shift)) | (seen << shift);

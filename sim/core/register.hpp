@@ -186,7 +186,9 @@ class VectorRegister : public Storage {
   std::size_t bits() const { return bits_; }
 
   /// The padded words of a vector, which write() then stores.
-  std::span<Word> prepare(const Transaction& transaction, std::size_t copy = 0);
+  std::span<Word> prepare(const Transaction& transaction, std::size_t copy = 0) {
+    return vectors_.row(place_of(transaction, copy));
+  }
   /// `when` gives the cycle in which each bit arrives. A word is written with its last bit.
   void write(const Transaction& transaction, Schedule when, std::size_t copy = 0);
 
@@ -197,19 +199,18 @@ class VectorRegister : public Storage {
   void read(Transaction& transaction, Cycle cycle, std::span<Word> bits,
             std::size_t copy = 0) const;
   std::span<const Word> written(const Transaction& transaction, std::size_t copy = 0) const {
-    return std::span(contents_[transaction].words).subspan(copy * stride_, stride_);
+    return vectors_.row(place_of(transaction, copy));
   }
 
  private:
-  struct Contents {
-    AlignedVector<Word> words;
-    std::vector<Schedule> when;
-  };
+  std::size_t place_of(const Transaction& transaction, std::size_t copy) const {
+    return transaction.slot * copies_ + copy;
+  }
 
   std::size_t bits_;
   std::size_t copies_;
-  std::size_t stride_;
-  PerTransaction<Contents> contents_;
+  BitMatrix vectors_;  ///< By slot and copy, as are the schedules.
+  std::vector<Schedule> when_;
 };
 
 /// Words that are written before the first transaction, so that upsets pile up in them.

@@ -28,6 +28,7 @@ struct Transaction {
     cycle = origin = 0;
     ending = Ending::answered;
     crossings.clear();
+    crossings.reserve(4);
   }
 
   /// Lets its time run on, and the upsets of that time fall.

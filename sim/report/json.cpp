@@ -187,7 +187,7 @@ json::value to_json(const Result& result) {
   if (result.hardware) {
     object["hardware"] = hardware_json(*result.hardware);
     object["hardware"].as_object()["yield"] = yield_json(result.yield);
-    object["cmos"] = digital_json(result.digital);
+    if (result.digital) object["cmos"] = digital_json(*result.digital);
   }
   if (result.explanation) object["explanation"] = explanation_json(*result.explanation);
   object["notes"] = json::value_from(result.notes);

@@ -122,6 +122,7 @@ std::string point_text(std::string_view digest, const Result& result) {
   json::value whole = to_json(result);
   json::object cells;
   for (const std::string name : tabulated) {
+    if (name.starts_with("cmos.") && !whole.as_object().contains("cmos")) continue;
     std::string pointer = '/' + name;
     std::ranges::replace(pointer, '.', '/');
     add_cells(cells, name, whole.at_pointer(pointer));

@@ -79,10 +79,11 @@ std::string yield_text(const Result& result) {
 std::string costs_text(const Result& result) {
   const HardwareSummary& hardware = *result.hardware;
   const Costs& pcm = hardware.costs;
-  const Costs& cmos = result.digital.costs;
-  const auto both = [](std::string_view label, const std::string& first,
-                       const std::string& second) {
-    return row(label, fmt::format("{:<44}{}", first, second));
+  const DigitalTwin twin = result.digital.value_or(DigitalTwin());
+  const Costs& cmos = twin.costs;
+  const auto both = [&](std::string_view label, const std::string& first,
+                        const std::string& second) {
+    return row(label, result.digital ? fmt::format("{:<44}{}", first, second) : first);
   };
   const auto joules = [](const Costs& costs) {
     return format_quantity(total_of(costs.energy_j), Unit::joule);
@@ -97,8 +98,8 @@ std::string costs_text(const Result& result) {
       both("", result.settings.hardware.design == DesignKind::pcm ? "PCM chip" : "This chip",
            "Digital chip") +
       both("Accuracy", fmt::format("{:.2f}%", 100 * hardware.accuracy.mean),
-           fmt::format("{:.2f}%", 100 * result.digital.accuracy)) +
-      both("Latency", latency_text(hardware.latency), seconds(result.digital.latency_s)) +
+           fmt::format("{:.2f}%", 100 * twin.accuracy)) +
+      both("Latency", latency_text(hardware.latency), seconds(twin.latency_s)) +
       both("Throughput",
            fmt::format("{}, set by the {}", rate(pcm), spaced(hardware.limiting_block)),
            rate(cmos)) +
@@ -120,10 +121,12 @@ std::string costs_text(const Result& result) {
     }
   }
   if (rest_j > 0) part("the rest, each below 1%", rest_j);
-  return text + fmt::format(
-                    "Recalled or assumed prices make up {:.0f}% of the energy, and {:.0f}% of the "
-                    "digital chip's.\n",
-                    100 * unverified_share(pcm.energy_j), 100 * unverified_share(cmos.energy_j));
+  text += fmt::format("Recalled or assumed prices make up {:.0f}% of the energy",
+                      100 * unverified_share(pcm.energy_j));
+  if (result.digital)
+    text +=
+        fmt::format(", and {:.0f}% of the digital chip's", 100 * unverified_share(cmos.energy_j));
+  return text + ".\n";
 }
 
 std::string explanation_text(const Explanation& explanation) {

@@ -149,6 +149,12 @@ SettingTable table_of(Settings& settings) {
   declare_settings(table, settings.data);
   declare_model(table, settings);
   declare_settings(table, settings.hardware, settings.hdc);
+  table.act_if("baseline.",
+               settings.digital_twin || settings.hardware.design == DesignKind::digital,
+               "baseline.simulate is false");
+  table.flag("baseline.simulate", settings.digital_twin,
+             "Whether a result has the digital chip beside it. Its model takes about as long to "
+             "train as the software's");
   declare_environment(table, settings.environment);
   declare_run(table, settings.run);
   declare_settings(table, settings.study);

@@ -44,6 +44,7 @@ struct Settings {
   bool train_for_noise = false;
   bool train_on_chip = false;
   HardwareOptions hardware;
+  bool digital_twin = true;
   Environment environment;
   RunOptions run;
   StudyOptions study;

@@ -50,6 +50,7 @@ Parts stages_of(TaskSize task, const MemoryPart& data, double tests, double samp
     const Parts plain = chip_memory(task, 32, {.storage = settings.hardware.storage});
     twin = joined(testing, greatest_stage({training, plain}));
     twin.push_back({2 * kept.bytes, "the digital chip", kept.remedy});
+    if (!settings.digital_twin && settings.hardware.design == DesignKind::pcm) twin.clear();
     testing = joined(testing, chip_memory(task, queries, settings.hardware));
     if (settings.train_on_chip) testing = joined(testing, training);
   }

@@ -158,7 +158,7 @@ struct Result {
   DataSummary data;
   ReferenceSummary reference;
   std::optional<HardwareSummary> hardware;  ///< Absent after training alone.
-  DigitalTwin digital;                      ///< Beside `hardware`.
+  std::optional<DigitalTwin> digital;       ///< Beside `hardware`, unless baseline.simulate is off.
   Yield yield;                              ///< Likewise.
   std::optional<Explanation> explanation;
   ConductanceHistograms conductances;  ///< Only of a result that a report page shows.

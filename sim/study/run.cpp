@@ -30,6 +30,16 @@ void add_hardware_notes(Result& result) {
         "{:.1f}% of the conversions were clipped; adc.headroom widens the range.",
         100 * static_cast<double>(hardware.clipped) / static_cast<double>(hardware.conversions)));
   }
+  const auto is_stored_base = [](const CostLine& line) {
+    return line.component == "item_memory" && line.item == name_of(Item::sram_bit, item_names);
+  };
+  if (std::ranges::any_of((result.digital ? result.digital->costs : hardware.costs).energy_j,
+                          is_stored_base)) {
+    note(
+        "The model was not trained on this data, so the digital chip cannot train one for a "
+        "regenerated "
+        "base. It reads this model's base from SRAM, which takes far more energy.");
+  }
   if (hardware.saturated > 0) {
     note(fmt::format("Bundling counters saturated {} times; chip.counter_bits widens them.",
                      hardware.saturated));
@@ -111,7 +121,7 @@ Result run_subject(const Subject& subject, const Settings& settings, bool explai
     if (!settings.run.vcd.empty()) trace_chip(subject, result.settings, plan);
   }
   watch.lap();
-  result.digital = digital_twin(subject, result.settings, progress);
+  if (settings.digital_twin) result.digital = digital_twin(subject, result.settings, progress);
   result.resources.digital_s = watch.lap();
   result.yield = yield_of(result);
   add_hardware_notes(result);

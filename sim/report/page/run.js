@@ -137,16 +137,17 @@ function addRunSections(result, details, whose = "") {
 function runPage({ result, details }) {
   const { reference, hardware, cmos } = result;
   const { chips } = hardware.accuracy;
+  const digital = (text) => (cmos ? `Digital chip: ${text()}` : "");
   addHeading(result.data.name, describeRun(result), result.notes);
   addFigures([
     ["Points lost", inPoints(hardware.loss.mean),
       `${span(hardware.loss, inPoints)} (95%, over ${hardware.loss.interval_over})`],
     ["Software", percent(reference.accuracy), `${percent(hardware.agreement, 1)} of chip answers agree`],
     ["Hardware", percent(hardware.accuracy.mean),
-      `Chips from ${span({ low: least(chips), high: greatest(chips) }, percent)}. Digital chip: ${percent(cmos.accuracy)}`],
-    ["Energy of a query", quantity(hardware.energy_j.total, "J"), `Digital chip: ${quantity(cmos.energy_j.total, "J")}`],
-    ["Mean latency", quantity(hardware.latency_s.mean, "s"), `Digital chip: ${quantity(cmos.latency_s, "s")}`],
-    ["Area", quantity(hardware.area_m2, "m²"), `Digital chip: ${quantity(cmos.area_m2, "m²")}`],
+      `Chips from ${span({ low: least(chips), high: greatest(chips) }, percent)}. ${digital(() => percent(cmos.accuracy))}`],
+    ["Energy of a query", quantity(hardware.energy_j.total, "J"), digital(() => quantity(cmos.energy_j.total, "J"))],
+    ["Mean latency", quantity(hardware.latency_s.mean, "s"), digital(() => quantity(cmos.latency_s, "s"))],
+    ["Area", quantity(hardware.area_m2, "m²"), digital(() => quantity(cmos.area_m2, "m²"))],
   ]);
   addRunSections(result, details);
   addSettings(details.config, result.settings, result.hdxbar_version);

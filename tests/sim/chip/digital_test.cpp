@@ -23,7 +23,7 @@ Subject trainable_tiny_subject(const Settings& settings) {
 
 TEST(DigitalChip, ATinyOneEqualsAHandCalculation) {
   const Settings settings = tiny_settings({"baseline.lanes=2", "baseline.weight_bits=2"});
-  const DigitalTwin chip = run_subject(trainable_tiny_subject(settings), settings).digital;
+  const DigitalTwin chip = *run_subject(trainable_tiny_subject(settings), settings).digital;
   EXPECT_EQ(chip.accuracy, 1);
 
   // Encoding: load 48 bits (1 cycle), 4 dimensions of 2 features on 2 lanes (4), a tree (1), the
@@ -66,9 +66,9 @@ TEST(DigitalChip, ATinyOneEqualsAHandCalculation) {
 }
 
 DigitalTwin twin_of(const Words& words) {
-  return run_study(
-             settings_from(small_problem + Words{"hdc.cascade=balanced", "run.chips=1"} + words))
-      .digital;
+  return *run_study(
+              settings_from(small_problem + Words{"hdc.cascade=balanced", "run.chips=1"} + words))
+              .digital;
 }
 
 void expect_same_twin(const DigitalTwin& found, const DigitalTwin& expected) {
@@ -117,11 +117,34 @@ TEST(DigitalChip, KeepsUpWithThePcmChipWithoutManySpareLanes) {
     for (const char* pipelined : {"chip.pipelined=true", "chip.pipelined=false"}) {
       const Result result = run_study(settings_from(small_problem + Words{read_time, pipelined}));
       const double ratio =
-          result.digital.costs.throughput_hz / result.hardware->costs.throughput_hz;
+          result.digital->costs.throughput_hz / result.hardware->costs.throughput_hz;
       EXPECT_GE(ratio, 1) << read_time << pipelined;
       EXPECT_LT(ratio, 1.5) << read_time << pipelined;
     }
   }
+}
+
+TEST(DigitalChip, StoresTheBaseOfAModelThatItCannotTrainAndSaysSo) {
+  const Settings settings = tiny_settings();
+  const Result result = run_subject(tiny_subject(settings), settings);
+  EXPECT_EQ(result.digital->accuracy, 1);
+  // Eight weights of 8 bits, at 20 pJ for 64 bits at 45 nm.
+  EXPECT_THAT(
+      parts_of(result.digital->costs.energy_j),
+      testing::Contains(testing::Pair("item_memory_sram", testing::DoubleEq(20e-12 * 65 / 45))));
+  EXPECT_THAT(result.notes, testing::Contains(testing::HasSubstr("base from SRAM")));
+}
+
+TEST(DigitalChip, CanBeLeftOutOfARunAndOfASweep) {
+  const ScratchFolder folder;
+  const Words off = as_arguments(small_problem + Words{"baseline.simulate=false"});
+  const Outcome run = command_line(Words{"run"} + off);
+  EXPECT_THAT(run.out, testing::AllOf(testing::HasSubstr("PCM chip"),
+                                      testing::Not(testing::HasSubstr("igital"))));
+  EXPECT_EQ(
+      command_line(Words{"sweep", "--over", "adc.bits=4,5", "--out", folder.path("sweep")} + off)
+          .status,
+      0);
 }
 
 /// A digital chip on which one upset can be followed: 21 features and 300 dimensions.
@@ -197,7 +220,7 @@ TEST(DigitalChip, LearnsAFineCheckerboardOfTwoFeaturesAsSoftwareDoes) {
       run_study(settings_from({"data.train=" + folder.write("board.csv", board),
                                "hdc.dimensions=2000", "hdc.trainer=margin", "run.chips=1"}));
   EXPECT_GT(result.reference.accuracy.mean, 0.9);
-  EXPECT_NEAR(result.digital.accuracy, result.reference.accuracy.mean, 0.02);
+  EXPECT_NEAR(result.digital->accuracy, result.reference.accuracy.mean, 0.02);
 }
 
 TEST(RegeneratedBase, FollowsItsGeneratorsAndKeepsTheKernel) {
