@@ -19,12 +19,6 @@ std::uint64_t writings_before(const ArrayOptions& options, double age_s) {
          1;
 }
 
-DeviceOptions aged(const ArrayOptions& options, double age_s) {
-  DeviceOptions device = options.device;
-  device.age_s = age_since_writing(options, age_s);
-  return device;
-}
-
 /// From -1 at the first of `count` places to 1 at the last.
 double across(std::size_t place, std::size_t count) {
   return count < 2 ? 0 : 2 * static_cast<double>(place) / static_cast<double>(count - 1) - 1;
@@ -34,6 +28,14 @@ double across(std::size_t place, std::size_t count) {
 
 double age_since_writing(const ArrayOptions& options, double age_s) {
   return age_s - static_cast<double>(writings_before(options, age_s)) * options.refresh_interval_s;
+}
+
+DeviceOptions device_at(const ArrayOptions& options, double age_s) {
+  DeviceOptions device = options.device;
+  device.age_s = age_since_writing(options, age_s);
+  device.written_at_s = age_s - device.age_s;
+  device.writes += static_cast<double>(writings_before(options, age_s));
+  return device;
 }
 
 bool is_extrapolated(const ArrayOptions& options) {
@@ -47,16 +49,21 @@ CellSource::CellSource(const ArrayPlan& plan, const ArrayOptions& options, doubl
       options_(options),
       age_s_(age_s),
       random_(random.fork("devices")),
-      devices_(aged(options, age_s), random_, writings_before(options, age_s)) {
+      devices_(device_at(options, age_s), random_, writings_before(options, age_s)) {
   if (resists(options)) solve_wires();
 }
 
 void CellSource::write(std::size_t column, std::span<const float> weights, double time_s) {
-  DeviceOptions device = aged(options_, age_s_);
+  DeviceOptions device = device_at(options_, age_s_);
   device.age_s = std::min(device.age_s, age_s_ - time_s);  // A refresh may have come later.
+  device.written_at_s = age_s_ - device.age_s;
+  const auto before = written_.find(column);
+  const std::size_t writes = before == written_.end() ? 1 : before->second.writes + 1;
+  device.writes += static_cast<double>(writes);
   // Writes are numbered down from the top, and so never meet the refreshes.
   written_.insert_or_assign(
-      column, WrittenColumn{{weights.begin(), weights.end()}, {device, random_, ~writes_++}});
+      column,
+      WrittenColumn{{weights.begin(), weights.end()}, {device, random_, ~writes_++}, writes});
   if (resists(options_)) solve_wires();
 }
 
@@ -175,7 +182,7 @@ void CellSource::draw_devices(const DevicePopulation& devices, std::size_t index
   const auto used = [&](auto& values) { return std::span(values).first(patch.size()); };
   const auto draw_side = [&](bool idle, std::span<const float> targets, std::span<float> drawn,
                              std::span<float> variances) {
-    if (options_.device.stuck_high + options_.device.stuck_low == 0) {
+    if (!devices.any_stuck()) {
       devices.draw(address(panel, index, idle), targets, drawn, variances);
       return;
     }

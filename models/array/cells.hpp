@@ -67,6 +67,7 @@ class CellSource {
   struct WrittenColumn {
     std::vector<float> weights;
     DevicePopulation devices;
+    std::size_t writes = 0;
   };
 
   /// Draws the devices for the weights that the patch holds.
@@ -93,6 +94,9 @@ class CellSource {
 
 /// The age of the devices, if the chip has the age `age_s` and is reprogrammed at intervals.
 double age_since_writing(const ArrayOptions& options, double age_s);
+
+/// The devices of such a chip, with their own age and their writes so far.
+DeviceOptions device_at(const ArrayOptions& options, double age_s);
 
 /// Whether the devices have drifted for longer than they were measured.
 bool is_extrapolated(const ArrayOptions& options);

@@ -66,7 +66,9 @@ Crossbar::Crossbar(const ArrayPlan& plan, const ArrayOptions& options, double ag
       square_scale_(std::min(1.0F, greatest_square / std::pow(plan.full_input + 1.0F, 2.0F))),
       read_noise_(random.fork("per-read noise").fork(std::bit_cast<std::uint64_t>(age_s))),
       converter_noise_(random.fork("converter noise").fork(std::bit_cast<std::uint64_t>(age_s))) {
-  const auto gain = static_cast<float>(plan.full_target / (plan.level * plan.grid()));
+  // The targets span the window from g_min to g_max, and the ADCs' range narrows with it.
+  const double window = 1 - floor_share(options.device);
+  const auto gain = static_cast<float>(plan.full_target / (plan.level * plan.grid() * window));
   std::ranges::fill(gains_.values(), gain);
   if (options.adc.gain_error == 0 && options.adc.offset_lsb == 0) return;
 

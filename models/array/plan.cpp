@@ -11,6 +11,14 @@ namespace {
 
 constexpr std::size_t most_range_samples = 16384;
 
+/// Adds to sums of one tile what g_min conducts in every column.
+void add_pedestal(const ArrayPlan& plan, const std::int16_t* inputs, Range rows,
+                  std::span<float> sums) {
+  if (plan.pedestal == 0) return;
+  const int driven = std::reduce(inputs + rows.begin, inputs + rows.end, 0);
+  for (float& sum : sums) sum += static_cast<float>(plan.pedestal * driven);
+}
+
 /// The flawless total of every column for each input.
 Matrix<float> ideal_totals(const ArrayPlan& plan, const Matrix<std::int16_t>& inputs,
                            std::size_t count) {
@@ -21,6 +29,9 @@ Matrix<float> ideal_totals(const ArrayPlan& plan, const Matrix<std::int16_t>& in
     std::vector<float> sums(count * panel_columns);
     for (const RowTile& tile : plan.layout.row_tiles) {
       multiply_panel(plan.targets, panel, {rows, plan.full_input}, tile.rows, sums);
+      for (std::size_t i = 0; i < count; ++i)
+        add_pedestal(plan, rows[i], tile.rows,
+                     std::span(sums).subspan(i * panel_columns, panel_columns));
       for (std::size_t i = 0; i < sums.size(); ++i) {
         totals(i / panel_columns, panel * panel_columns + i % panel_columns) +=
             tile.significance * sums[i];
@@ -53,6 +64,7 @@ std::vector<float> sample_sums(const ArrayPlan& plan, const Matrix<std::int16_t>
         if (i == 0 || columns[i] / panel_columns != columns[i - 1] / panel_columns) {
           multiply_panel(plan.targets, columns[i] / panel_columns, {{&row, 1}, plan.full_input},
                          layout.row_tiles[tile].rows, panel);
+          add_pedestal(plan, row, layout.row_tiles[tile].rows, panel);
         }
         sums[(input * per_column + tile) * taken + i] = panel[columns[i] % panel_columns];
       }
@@ -101,6 +113,8 @@ void set_targets(ArrayPlan& plan, PanelMatrix targets) {
 
 void calibrate_plan(ArrayPlan& plan, const Matrix<std::int16_t>& inputs, std::size_t contenders,
                     const ArrayOptions& options) {
+  const double least = floor_share(options.device);
+  if (!plan.layout.differential) plan.pedestal = plan.full_target * least / (1 - least);
   const std::size_t reads = std::min(options.calibration_reads, inputs.rows());
   const Matrix<float> totals = ideal_totals(plan, inputs, contenders > 0 ? inputs.rows() : reads);
 

@@ -23,6 +23,9 @@ struct ArrayPlan {
   /// The model's own units, in which it states scores and projections, per input code and target.
   double model_unit = 1;
 
+  /// What g_min adds to each target of a single device. A pair cancels it.
+  double pedestal = 0;
+
   std::size_t set_devices = 0;  ///< Whose target is not zero.
 
   // The rest is set by calibrate_plan().

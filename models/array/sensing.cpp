@@ -42,6 +42,7 @@ SensedArray::SensedArray(const ArrayPlan& plan, const ArrayOptions& options,
     random.fork("sense offset").normals(tile, offsets.row(tile));
   }
 
+  const double threshold = threshold_of(sense, options.device);
   std::vector<StuckCounts> stuck(divide_up(layout.rows, patch_rows));
   parallel_for(stuck.size(), [&](std::size_t index) {
     Patch patch;
@@ -54,7 +55,7 @@ SensedArray::SensedArray(const ArrayPlan& plan, const ArrayOptions& options,
         const std::span<const float> offset = offsets.row(layout.row_tile_of(row));
         for (std::size_t column = columns.begin; column < columns.end; ++column) {
           const std::size_t i = row % patch_rows * panel_columns + column - columns.begin;
-          const double excess = patch.main[i] - sense.threshold - sense.offset * offset[column];
+          const double excess = patch.main[i] - threshold - sense.offset * offset[column];
           set_bit(bits_.row(row), column, excess > 0);
           totals[row % patch_rows] += patch.main[i];
           note_doubt(

@@ -14,11 +14,17 @@ namespace hdxbar {
 
 /// Conductances are shares of g_max.
 struct SenseOptions {
-  double threshold = 0.15;
-  double offset = 0;  ///< The standard deviation of each amplifier's own threshold.
-  double noise = 0;   ///< The standard deviation of each comparison.
+  double threshold = 0;  ///< 0 for the usual one.
+  double offset = 0;     ///< The standard deviation of each amplifier's own threshold.
+  double noise = 0;      ///< The standard deviation of each comparison.
   double time_s = 4e-9;
 };
+
+/// The usual threshold lies 15% of the way from g_min to g_max, since SET devices drift down.
+inline double threshold_of(const SenseOptions& sense, const DeviceFigures& device) {
+  return sense.threshold > 0 ? sense.threshold
+                             : floor_share(device) + 0.15 * (1 - floor_share(device));
+}
 
 /// One device for each bit of `rows`, set where the bit equals `stored`.
 ArrayPlan map_bits(const BitMatrix& rows, bool stored, const ArrayOptions& options);

@@ -86,12 +86,12 @@ DeviceFit fit_device(const std::vector<Measurement>& measurements, const DeviceO
   std::ranges::for_each(groups, check_enough);
 
   const auto [earliest, latest] = std::ranges::minmax(sorted, {}, &Measurement::time_s);
-  DeviceFit fit{.device = {.g_max_s = sorted.back().target_s,
-                           .first_read_s = earliest.time_s,
-                           .read_time_s = base.read_time_s,
-                           .measured_age_s = latest.time_s - earliest.time_s,
-                           .write_pulses = base.write_pulses,
-                           .parallel = base.parallel},
+  DeviceFit fit{.device = {DeviceFigures{.g_max_s = sorted.back().target_s,
+                                         .first_read_s = earliest.time_s,
+                                         .read_time_s = base.read_time_s,
+                                         .measured_age_s = latest.time_s - earliest.time_s,
+                                         .write_pulses = base.write_pulses,
+                                         .parallel = base.parallel}},
                 .levels = std::vector<LevelEstimate>(groups.size())};
   DeviceOptions& device = fit.device;
   parallel_for(groups.size(),

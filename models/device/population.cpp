@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hdc/parallel.hpp"
+#include "models/device/ageing.hpp"
 
 namespace hdxbar {
 namespace {
@@ -15,13 +16,13 @@ namespace {
 using PatchValues = std::array<float, patch_devices>;
 
 DeviceLaw law_of(const DeviceOptions& device) {
-  constexpr double boltzmann_ev_per_k = 8.617333262e-5;
   const double time_s = device.age_s + device.first_read_s;
   const double flicker_band = (time_s + device.read_time_s) / (2 * device.read_time_s);
   // Arrhenius: g(T) = g(T0) exp(Ea (1 / T0 - 1 / T) / k).
   const double doublings_per_ev = (1 / room_temperature_k - 1 / device.temperature_k) /
                                   boltzmann_ev_per_k * std::numbers::log2e;
   return {
+      .programming_offset = FloatCurve(device.programming_offset),
       .programming_sd = FloatCurve(device.programming_sd),
       .drift_mean = FloatCurve(device.drift_mean),
       .drift_sd = FloatCurve(device.drift_sd),
@@ -43,12 +44,26 @@ DevicePopulation::DevicePopulation(const DeviceOptions& options, const RandomStr
       programming_(random.fork("programming").fork(writing)),
       drift_(random.fork("drift").fork(writing)),
       read_(random.fork("read").fork(writing).fork(std::bit_cast<std::uint64_t>(options.age_s))),
-      stuck_(random.fork("stuck")) {}
+      stuck_(random.fork("stuck")),
+      retention_(random.fork("retention")) {
+  // Worn devices stick high or low alike. They take the lots next to those that were always stuck.
+  const double worn = worn_share(options) * (1 - options.stuck_high - options.stuck_low) / 2;
+  options_.stuck_high += worn;
+  options_.stuck_low += worn;
+  // Below this, not even a device that is 6 deviations weak has crystallised by a millionth.
+  const double used = retention_used(options);
+  if (used * std::exp(6 * options.retention_spread) > 0.01) retention_used_ = used;
+}
 
 void DevicePopulation::draw(std::uint64_t patch, std::span<const float> targets,
                             std::span<float> conductances, std::span<float> variances,
                             std::span<std::int8_t> stuck) const {
-  alignas(64) std::array<PatchValues, 3> buffers;
+  alignas(64) std::array<PatchValues, 4> buffers;
+  if (const auto least = static_cast<float>(floor_share(options_)); least > 0) {
+    std::ranges::transform(targets, buffers[3].begin(),
+                           [&](float target) { return least + target * (1 - least); });
+    targets = std::span(buffers[3]).first(targets.size());
+  }
   const auto normals = [&](bool wanted, const RandomStream& stream, PatchValues& buffer) {
     const std::span<float> draws(buffer.data(), wanted ? targets.size() : 0);
     stream.normals(patch, draws);
@@ -61,7 +76,12 @@ void DevicePopulation::draw(std::uint64_t patch, std::span<const float> targets,
   if (!varies_per_read()) variances = {};
   realise_devices(law_, targets, draws, conductances, variances);
 
-  if (options_.stuck_high == 0 && options_.stuck_low == 0) return;
+  if (retention_used_ > 0) {
+    crystallise(retention_used_, options_.retention_spread, normals(true, retention_, buffers[0]),
+                conductances, variances);
+  }
+
+  if (!any_stuck()) return;
   const std::span<float> lots(buffers[0].data(), targets.size());
   stuck_.uniforms(patch, lots);
   for (std::size_t i = 0; i < lots.size(); ++i) {
@@ -73,14 +93,23 @@ void DevicePopulation::draw(std::uint64_t patch, std::span<const float> targets,
   }
 }
 
+double nearest_target_s(const DeviceFigures& device, double wanted_s) {
+  const double above_s = std::clamp(wanted_s, device.g_min_s, device.g_max_s) - device.g_min_s;
+  if (device.states < 2) return device.g_min_s + above_s;
+  const double step_s = (device.g_max_s - device.g_min_s) / static_cast<double>(device.states - 1);
+  return device.g_min_s + std::round(above_s / step_s) * step_s;
+}
+
 ConductanceStatistics sample_conductance(DeviceOptions options, double target_s,
                                          std::size_t devices, const RandomStream& random) {
   // One read of a device has the same distribution whether or not later reads repeat it.
   if (options.read_noise == ReadNoise::per_read) options.read_noise = ReadNoise::frozen;
   const DevicePopulation population(options, random);
+  target_s = nearest_target_s(options, target_s);
   const auto target = static_cast<float>(target_s / options.g_max_s);
   PatchValues targets;
-  targets.fill(target);
+  targets.fill(
+      static_cast<float>((target_s - options.g_min_s) / (options.g_max_s - options.g_min_s)));
 
   struct Sums {
     double error = 0;

@@ -34,9 +34,13 @@ class DevicePopulation {
 
   bool varies_per_read() const { return options_.read_noise == ReadNoise::per_read; }
 
-  /// The conductances of the first devices of a patch, a multiple of 16 in number.
-  /// With per-read noise they are means, and `variances` gets the variance of a read.
-  /// Stuck devices are marked in `stuck` with 1 (high) or -1 (low), if it is not empty.
+  /// From their making or from wear.
+  bool any_stuck() const { return options_.stuck_high + options_.stuck_low > 0; }
+
+  /// The conductances of the first devices of a patch, a multiple of 16 in number. A target of 0
+  /// asks for g_min, and one of 1 for g_max. With per-read noise they are means, and `variances`
+  /// gets the variance of a read. Stuck devices are marked in `stuck` with 1 (high) or -1 (low), if
+  /// it is not empty.
   void draw(std::uint64_t patch, std::span<const float> targets, std::span<float> conductances,
             std::span<float> variances, std::span<std::int8_t> stuck = {}) const;
 
@@ -47,6 +51,8 @@ class DevicePopulation {
   RandomStream drift_;
   RandomStream read_;
   RandomStream stuck_;
+  RandomStream retention_;
+  double retention_used_ = 0;
 };
 
 struct ConductanceStatistics {
@@ -54,7 +60,10 @@ struct ConductanceStatistics {
   double sd_s = 0;
 };
 
-/// Of one read of each of about `devices` devices, all programmed to `target_s`.
+/// The target that is nearest to a conductance. States are evenly spaced from g_min to g_max.
+double nearest_target_s(const DeviceFigures& device, double wanted_s);
+
+/// Of one read of each of about `devices` devices, all programmed to the target nearest `target_s`.
 ConductanceStatistics sample_conductance(DeviceOptions options, double target_s,
                                          std::size_t devices, const RandomStream& random);
 

@@ -1,6 +1,7 @@
 #include "models/simd/device.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #undef HWY_TARGET_INCLUDE
@@ -43,7 +44,7 @@ HWY_INLINE Floats evaluate(const FloatCurve& curve, Floats x) {
 
 /// What follows from a device's target alone.
 struct TargetParameters {
-  Floats target, programming_sd, drift_mean, drift_sd, log2_warming, read_sd;
+  Floats aim, programming_sd, drift_mean, drift_sd, log2_warming, read_sd;
 };
 
 HWY_INLINE TargetParameters parameters_at(const DeviceLaw& law, Floats target, bool ages) {
@@ -51,7 +52,7 @@ HWY_INLINE TargetParameters parameters_at(const DeviceLaw& law, Floats target, b
   // From 0 at g_max to 1 at a hundredth of it, which is about where a reset device lies.
   const Floats amorphous = hn::Min(log2_target * splat(-0.150515F), splat(1));
   return {
-      target,
+      target + evaluate(law.programming_offset, target),
       evaluate(law.programming_sd, target),
       ages ? evaluate(law.drift_mean, target, log2_target) : target,
       ages ? evaluate(law.drift_sd, target, log2_target) : target,
@@ -59,9 +60,9 @@ HWY_INLINE TargetParameters parameters_at(const DeviceLaw& law, Floats target, b
       evaluate(law.read_sd, target)};
 }
 
-/// g_prog = max(0, target + sigma N)
+/// g_prog = max(0, target + offset + sigma N)
 HWY_INLINE Floats programmed(const TargetParameters& parameters, Floats draw) {
-  return hn::Max(splat(0), hn::MulAdd(parameters.programming_sd, draw, parameters.target));
+  return hn::Max(splat(0), hn::MulAdd(parameters.programming_sd, draw, parameters.aim));
 }
 
 /// log2 of (t / t0)^-nu, for nu = |mean + sd N|
@@ -123,6 +124,16 @@ void realise(const DeviceLaw& shared_law, std::span<const float> targets, const 
   }
 }
 
+void crystallise_devices(float log2_used, float log2_spread, std::span<const float> draws,
+                         std::span<float> conductances, std::span<float> variances) {
+  for (std::size_t i = 0; i < draws.size(); i += float_lanes) {
+    const Floats log2_own = polynomial(load(draws, i), log2_used, log2_spread);
+    const Floats amorphous = exp2(hn::Neg(exp2(log2_own * splat(3))));
+    store(hn::MulAdd(load(conductances, i) - splat(1), amorphous, splat(1)), conductances, i);
+    if (!variances.empty()) store(load(variances, i) * amorphous * amorphous, variances, i);
+  }
+}
+
 }  // namespace hdxbar::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -130,6 +141,7 @@ HWY_AFTER_NAMESPACE();
 namespace hdxbar {
 
 HWY_EXPORT(realise);
+HWY_EXPORT(crystallise_devices);
 
 FloatCurve::FloatCurve(const Curve& curve)
     : poly(),
@@ -147,6 +159,13 @@ FloatCurve::FloatCurve(const Curve& curve)
 void realise_devices(const DeviceLaw& law, std::span<const float> targets, const DeviceDraws& draws,
                      std::span<float> conductances, std::span<float> variances) {
   HWY_DYNAMIC_DISPATCH(realise)(law, targets, draws, conductances, variances);
+}
+
+void crystallise(double used, double spread, std::span<const float> draws,
+                 std::span<float> conductances, std::span<float> variances) {
+  HWY_DYNAMIC_DISPATCH(crystallise_devices)(static_cast<float>(std::log2(used)),
+                                            static_cast<float>(spread * std::numbers::log2e), draws,
+                                            conductances, variances);
 }
 
 }  // namespace hdxbar

@@ -18,7 +18,7 @@ struct FloatCurve {
 
 /// A device at one age and temperature.
 struct DeviceLaw {
-  FloatCurve programming_sd, drift_mean, drift_sd, flicker, read_sd;
+  FloatCurve programming_offset, programming_sd, drift_mean, drift_sd, flicker, read_sd;
   float log2_time;       ///< log2(t / t0)
   float flicker_growth;  ///< sqrt(ln((t + t_read) / (2 t_read)))
   float log2_warming_reset, log2_warming_set;
@@ -34,5 +34,11 @@ struct DeviceDraws {
 /// Relative error below 1e-5.
 void realise_devices(const DeviceLaw& law, std::span<const float> targets, const DeviceDraws& draws,
                      std::span<float> conductances, std::span<float> variances);
+
+/// Moves each conductance toward g_max by its crystallised share, 1 - 2^-(r^3) after Avrami, where
+/// r is `used` times exp(`spread` times its standard normal draw). Variances, if any, shrink with
+/// it.
+void crystallise(double used, double spread, std::span<const float> draws,
+                 std::span<float> conductances, std::span<float> variances);
 
 }  // namespace hdxbar

@@ -153,6 +153,7 @@ HardwareOptions flawless_pcm(const HardwareOptions& options, const Model& model)
   pcm.array.read_time_s = array.read_time_s;
   pcm.array.adc = {.quantise = false, .columns = array.adc.columns, .time_s = array.adc.time_s};
   DeviceOptions& device = pcm.array.device;
+  device.g_max_s = options.array.device.g_max_s;
   device.programming_noise = device.drift = false;
   device.read_noise = ReadNoise::off;
   return pcm;

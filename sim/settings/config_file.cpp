@@ -111,10 +111,11 @@ struct Reader {
           data ? "give a data file with --set data.train=FILE"
                : "text, and a number with a unit, go in quotes, as in age = \"1d\""));
     }
+    std::vector<std::string> includes;
     if (const toml::node* included = document.get("include")) {
       const toml::array single{as_text(*included)};
       for (const toml::node& other : included->is_array() ? *included->as_array() : single) {
-        read(as_text(other), folder, depth + 1);
+        includes.push_back(as_text(other));
       }
       document.erase("include");
     }
@@ -122,7 +123,22 @@ struct Reader {
     flatten(document, "", table, entries);
     // A price's value comes before its source, which it would otherwise clear.
     std::ranges::stable_sort(entries, {}, &Entry::key);
+    if (std::ranges::count(entries, "device.source", &Entry::key) > 0) {
+      for (const Entry& entry : entries) assign(entry, name, folder);
+      if (document.size() == 1 || !is_first_release_config(text, entries)) table.on_new_device();
+    }
+    for (const std::string& other : includes) read(other, folder, depth + 1);
     for (const Entry& entry : entries) assign(entry, name, folder);
+  }
+
+  /// Version 0.1.0 wrote a study's settings as their differences from the defaults, the default
+  /// device among them, and in just this form. The entries must have been assigned.
+  bool is_first_release_config(std::string_view text, std::span<const Entry> entries) const {
+    std::vector<const Setting*> named;
+    for (const Setting& setting : table.settings()) {
+      if (std::ranges::count(entries, setting.key, &Entry::key) > 0) named.push_back(&setting);
+    }
+    return text == write_config(named);
   }
 
   void assign(const Entry& entry, const std::string& name,

@@ -131,8 +131,9 @@ void declare_array(SettingTable& table, ArrayOptions& array, Parts has) {
 }
 
 void declare_sense(SettingTable& table, SenseOptions& sense, Parts has) {
-  table.quantity("sense.threshold", sense.threshold, Unit::fraction, {1e-3, 0.999},
-                 "The share of g_max above which a cell reads as 1");
+  table.quantity("sense.threshold", sense.threshold, Unit::fraction, {0, 0.999},
+                 "The share of g_max above which a cell reads as 1; 0 puts it 15% of the way from "
+                 "g_min to g_max");
   table.quantity("sense.offset", sense.offset, Unit::fraction, any_share,
                  "The standard deviation of an amplifier's threshold, as a share of g_max");
   table.quantity("sense.noise", sense.noise, Unit::fraction, any_share,

@@ -15,6 +15,8 @@ namespace hdxbar {
 void declare_settings(SettingTable& table, HardwareOptions& options, const ModelOptions& model);
 
 void declare_settings(SettingTable& table, DeviceOptions& device);
+/// Clears all that a device file gives: its figures, and its cells' area and writes.
+void forget_device(HardwareOptions& options);
 void declare_settings(SettingTable& table, Technology& technology);
 
 /// How the keys begin that reach the PCM chip alone. Its timing also sizes the digital chip.

@@ -7,6 +7,7 @@
 #include "hdc/error.hpp"
 #include "sim/settings/config_file.hpp"
 #include "sim/settings/data_settings.hpp"
+#include "sim/settings/device_checks.hpp"
 #include "sim/settings/hardware_settings.hpp"
 #include "sim/settings/hdc_settings.hpp"
 #include "workloads/text.hpp"
@@ -102,10 +103,7 @@ void mark_unused(SettingTable& table, const Settings& settings) {
 void reconcile(Settings& settings) {
   settings.data.wants_texts = settings.hdc.encoder == EncoderKind::ngram;
   settings.hdc.weight_levels = weight_levels(settings.hardware.storage);
-  const DeviceOptions& device = settings.hardware.array.device;
-  if (device.stuck_high + device.stuck_low > 1) {
-    throw InputError("device.stuck_high and device.stuck_low add up to more than 100%");
-  }
+  check_device(settings);
   if (const double rate_hz = settings.hardware.query_rate_hz; rate_hz > 0 && rate_hz < 1e-9) {
     throw InputError("chip.query_rate is below 1 nHz; 0 stands for the full rate");
   }
@@ -146,6 +144,7 @@ Assignment parse_assignment(std::string_view text) {
 
 SettingTable table_of(Settings& settings) {
   SettingTable table;
+  table.on_new_device = [&settings] { forget_device(settings.hardware); };
   declare_settings(table, settings.data);
   declare_model(table, settings);
   declare_settings(table, settings.hardware, settings.hdc);
@@ -195,6 +194,11 @@ std::vector<std::string> idle_settings(Settings settings) {
 
 std::string to_toml(Settings settings, bool changes_only) {
   Settings usual = defaults();
+  // A file that names a device's source is read onto a blank device, so it must differ from both.
+  Settings blank = usual;
+  if (settings.hardware.array.device.source != usual.hardware.array.device.source)
+    forget_device(blank.hardware);
+  const SettingTable blank_table = table_of(blank);
   const SettingTable usual_table = table_of(usual);
   const SettingTable table = table_of(settings);
   std::vector<const Setting*> chosen;
@@ -202,7 +206,8 @@ std::string to_toml(Settings settings, bool changes_only) {
   for (const Setting& setting : table.settings()) {
     // A new price clears its node and its source, so those are written with it.
     const bool annotates = !parent.empty() && setting.key.starts_with(parent + '.');
-    if (changes_only && !annotates && setting.value() == usual_table.at(setting.key).value())
+    if (changes_only && !annotates && setting.value() == usual_table.at(setting.key).value() &&
+        setting.value() == blank_table.at(setting.key).value())
       continue;
     chosen.push_back(&setting);
     if (!annotates) parent = setting.key;

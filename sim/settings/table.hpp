@@ -77,6 +77,9 @@ class SettingTable {
   /// Throws an InputError if the key or the value will not do.
   void assign(std::string_view key, std::string_view text) const;
 
+  /// Called before a config file that names its own device.source is applied.
+  std::function<void()> on_new_device = [] {};
+
   const std::deque<Setting>& settings() const { return settings_; }
 
  private:

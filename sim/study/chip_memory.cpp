@@ -101,7 +101,8 @@ double share_in_doubt(const HardwareOptions& options) {
     if (has_per_read_noise(options.array)) {
       variance += std::max(0.0, drawn(target, ReadNoise::frozen).second - still);
     }
-    if (std::pow(mean - options.sense.threshold, 2) < 49 * variance) share += 0.5;
+    if (std::pow(mean - threshold_of(options.sense, options.array.device), 2) < 49 * variance)
+      share += 0.5;
   }
   return share;
 }

@@ -8,6 +8,7 @@
 #include "hdc/model_file.hpp"
 #include "hdc/parallel.hpp"
 #include "models/array/cells.hpp"
+#include "sim/settings/device_checks.hpp"
 #include "sim/study/chips.hpp"
 #include "sim/study/device/sampling.hpp"
 #include "sim/study/diagnosis.hpp"
@@ -24,6 +25,8 @@ void add_hardware_notes(Result& result) {
   const HardwareSummary& hardware = *result.hardware;
   const HardwareOptions& options = result.settings.hardware;
   const auto note = [&](std::string text) { result.notes.push_back(std::move(text)); };
+  if (hardware.devices > 0)
+    std::ranges::copy(missing_device_figures(options), std::back_inserter(result.notes));
   if (hardware.extrapolated) note(extrapolation_note(options.array.device));
   if (hardware.clipped > hardware.conversions / 100) {
     note(fmt::format(

@@ -14,8 +14,7 @@ namespace {
 
 /// The spread of a full-scale weight about its mean, as a share of that mean.
 double weight_noise(const ArrayOptions& array) {
-  DeviceOptions device = array.device;
-  device.age_s = age_since_writing(array, device.age_s);
+  const DeviceOptions device = device_at(array, array.device.age_s);
   constexpr std::size_t devices = 16384;
   const RandomStream random = RandomStream(0).fork("weight noise");
   const ConductanceStatistics set = sample_conductance(device, device.g_max_s, devices, random);

@@ -75,7 +75,8 @@ TEST(Device, TheSimdCodeEqualsThePublishedFormulasOnEveryTarget) {
   for (std::size_t i = 0; i < 3; ++i) RandomStream(2).normals(i, draws.row(i));
   const double t = 86400 + 20;
   const double band = std::sqrt(std::log((t + 250e-9) / 500e-9));
-  const DeviceLaw law{FloatCurve(device.programming_sd),
+  const DeviceLaw law{FloatCurve(device.programming_offset),
+                      FloatCurve(device.programming_sd),
                       FloatCurve(device.drift_mean),
                       FloatCurve(device.drift_sd),
                       FloatCurve(device.flicker),
@@ -148,14 +149,14 @@ TEST(Device, ConductanceFollowsArrhenius) {
   EXPECT_NEAR(draw_patch(device, 0.1F)[0], 0.1 * std::exp((0.275 + 0.03) / 2 * per_ev), 1e-5);
 }
 
-TEST(Device, SingleShotHasTheSpreadOfItsSource) {
+TEST(Device, TheFactorizersHasTheSpreadOfItsSource) {
   const auto found = [](const std::string& noise) {
-    return sample_conductance(device_with({"single-shot", "device.read_noise=" + noise}), 23.2e-6,
+    return sample_conductance(device_with({"factorizer", "device.read_noise=" + noise}), 5e-6,
                               1 << 20, RandomStream(1));
   };
-  EXPECT_NEAR(found("off").mean_s, 23.2e-6, 0.03e-6);
-  EXPECT_NEAR(found("off").sd_s, 0.23 * 23.2e-6, 0.03e-6);
-  EXPECT_NEAR(found("frozen").sd_s, std::hypot(0.23 * 23.2e-6, 2.05e-6), 0.03e-6);
+  EXPECT_NEAR(found("off").mean_s, 5e-6, 0.03e-6);
+  EXPECT_NEAR(found("off").sd_s, 1.164e-6, 0.03e-6);
+  EXPECT_NEAR(found("frozen").sd_s, std::hypot(1.164e-6, 0.395e-6), 0.03e-6);
 }
 
 }  // namespace

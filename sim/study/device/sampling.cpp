@@ -1,18 +1,12 @@
 #include "sim/study/device/sampling.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "hdc/parallel.hpp"
 
 namespace hdxbar {
 namespace {
-
-/// The device, with the age that it has since its last refresh.
-DeviceOptions device_when_read(const Settings& settings) {
-  DeviceOptions device = settings.hardware.array.device;
-  device.age_s = age_since_writing(settings.hardware.array, device.age_s);
-  return device;
-}
 
 RandomStream device_stream(const Settings& settings) {
   return RandomStream(settings.run.seed).fork("device");
@@ -22,9 +16,10 @@ RandomStream device_stream(const Settings& settings) {
 
 DeviceSample device_study(Settings settings, double target_s) {
   settings.job = Job::device;
-  const DeviceOptions device = device_when_read(settings);
+  const DeviceOptions device =
+      device_at(settings.hardware.array, settings.hardware.array.device.age_s);
   DeviceSample sample{.settings = settings,
-                      .target_s = target_s,
+                      .target_s = nearest_target_s(device, target_s),
                       .age_s = device.age_s,
                       .devices = std::size_t{1} << 22U,
                       .notes = idle_settings(settings)};
@@ -32,6 +27,11 @@ DeviceSample device_study(Settings settings, double target_s) {
     sample.conductance =
         sample_conductance(device, target_s, sample.devices, device_stream(settings));
   });
+  if (std::abs(sample.target_s - target_s) > 1e-9 * device.g_max_s) {
+    sample.notes.push_back(
+        "The device cannot be programmed to " + format_quantity(target_s, Unit::siemens) +
+        ", so it has the nearest target that device.g_min and device.states allow.");
+  }
   if (is_extrapolated(settings.hardware.array)) sample.notes.push_back(extrapolation_note(device));
   return sample;
 }
@@ -40,7 +40,7 @@ ConductanceHistograms conductance_histograms(const Settings& settings) {
   constexpr std::size_t patches = 16;
   constexpr std::size_t bins = 100;
   constexpr double top = 1.25;  // Of g_max.
-  DeviceOptions device = device_when_read(settings);
+  DeviceOptions device = device_at(settings.hardware.array, settings.hardware.array.device.age_s);
   if (device.read_noise == ReadNoise::per_read) device.read_noise = ReadNoise::frozen;
   const DevicePopulation population(device, device_stream(settings));
 
@@ -48,6 +48,7 @@ ConductanceHistograms conductance_histograms(const Settings& settings) {
                                    .age_s = device.age_s,
                                    .devices = patches * patch_devices};
   for (const float target : {0.0F, 0.25F, 0.5F, 0.75F, 1.0F}) {
+    if (device.states == 2 && target != 0 && target != 1) continue;
     const AlignedVector<float> targets(patch_devices, target);
     AlignedVector<float> read(patch_devices);
     std::vector<std::size_t> counts(bins);
@@ -57,7 +58,8 @@ ConductanceHistograms conductance_histograms(const Settings& settings) {
         ++counts[static_cast<std::size_t>(std::clamp(share / top * bins, 0.0, bins - 1.0))];
       }
     }
-    histograms.targets.push_back({target * device.g_max_s, std::move(counts)});
+    histograms.targets.push_back(
+        {device.g_min_s + target * (device.g_max_s - device.g_min_s), std::move(counts)});
   }
   return histograms;
 }

@@ -217,12 +217,12 @@ TEST(Settings, ANewerNodeKeepsAChipsOwnPrices) {
 TEST(Settings, ThePresetIdealTurnsOffEveryEffect) {
   const ScratchFolder folder;
   const std::string harsh = folder.write("harsh.toml", R"(
-    device = { age = "1y", temperature = "350 K", stuck_high = 0.1, stuck_low = 0.1 }
+    device = { age = "1y", temperature = "350 K", stuck_high = 0.1, stuck_low = 0.1, g_min = 1e-6 }
     array = { row_gradient = 0.1, column_gradient = 0.1, row_resistance = 1, column_resistance = 1 }
     adc = { offset = 1, gain_error = 0.1, noise = 1 }
     sense = { offset = 0.1, noise = 0.1 }
     faults = { upsets_per_query = 1, query_error_rate = 0.1 })");
-  EXPECT_EQ(active_effects(settings_from({harsh})).size(), 17U);
+  EXPECT_EQ(active_effects(settings_from({harsh})).size(), 20U);
   EXPECT_THAT(active_effects(settings_from({harsh, "ideal"})), testing::IsEmpty());
 }
 
