@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <optional>
+#include <tuple>
 
 #include "hdc/algebra/packed.hpp"
 #include "hdc/training/cells.hpp"
@@ -44,12 +44,12 @@ class RoundingTrial {
         labels_(labels),
         before_(classify(real, judged).labels) {}
 
-  /// The rounded weights, if they keep the accuracy.
-  std::optional<Cascade> round(std::size_t bits, const RandomStream& random) const {
+  /// The rounded weights, and their expected loss over the one that is allowed.
+  std::pair<Cascade, double> round(std::size_t bits, const RandomStream& random) const {
+    constexpr double allowed = 0.0015;
     Cascade rounded = with_bits(real_, bits, fitted_, random);
     const double changed = 1 - agreement(classify(rounded, judged_).labels, before_);
-    if (expected_loss(changed, 1 - agreement(before_, labels_)) > 0.0015) return {};
-    return rounded;
+    return {std::move(rounded), expected_loss(changed, 1 - agreement(before_, labels_)) / allowed};
   }
 
  private:
@@ -76,9 +76,12 @@ Cascade with_fewest_bits(const Cascade& real, const Examples& examples, SampleKi
   const RoundingTrial unseen(pilot_model, pilot_queries, pilot.queries, pilot.labels);
   const BitMatrix some_queries = select_rows(*examples.queries, some.rows);
   const RoundingTrial seen(real, *examples.queries, some_queries, some.targets);
-  for (std::size_t bits = 1; bits < most_digital_bits && !pilot.labels.empty(); ++bits) {
-    if (!unseen.round(bits, random)) continue;
-    if (std::optional<Cascade> rounded = seen.round(bits, random)) return std::move(*rounded);
+  for (std::size_t bits = 1; bits < most_digital_bits && !pilot.labels.empty();) {
+    auto [rounded, excess] = unseen.round(bits, random);
+    if (excess <= 1) std::tie(rounded, excess) = seen.round(bits, random);
+    if (excess <= 1) return rounded;
+    // A bit halves the rounding errors, and so cuts the loss about four times.
+    bits += excess > 8 ? 2 : 1;
   }
   return with_bits(real, most_digital_bits, *examples.queries, random);
 }
@@ -103,13 +106,15 @@ void replace_encoder(DigitalModel& digital, const Samples& train, bool trainable
 
 }  // namespace
 
-DigitalModel digital_model(const Model& given, const Samples& train, ModelOptions options,
-                           DigitalNeeds needs, const Progress& progress) {
+DigitalModel digital_model(const Model& given, const Samples& train, DigitalNeeds needs,
+                           const Progress& progress) {
   const std::size_t weight_bits = needs.weight_bits;
+  const TrainingRecord& record = given.record;
+  const bool trainable = record.recipe && record.recipe->data_checksum == checksum_of(train);
+  const ModelOptions options = options_of(record.recipe.value_or(recipe_of({}, {})), record.trainer,
+                                          dimensions_of(given.encoder));
   const Samples pieces = train.texts.empty() ? Samples() : training_samples(train, options);
   const Samples& samples = train.texts.empty() ? train : pieces;
-  const TrainingRecord& record = given.record;
-  const bool trainable = !record.imported && record.samples == samples.size();
   const RandomStream random = RandomStream(record.seed).fork("digital");
 
   DigitalModel digital{given};
@@ -122,10 +127,6 @@ DigitalModel digital_model(const Model& given, const Samples& train, ModelOption
 
   const BitMatrix queries = encode(model.encoder, samples);
   const Examples examples = all_examples(queries, samples.labels, given.schema.classes.size());
-  options.trainer = record.trainer;
-  if (record.trees.empty() || record.cascade != CascadeKind::none) options.cascade = record.cascade;
-  options.weight_levels = 0;
-  options.weight_noise = 0;
   if (trainable && (levels != 0 || record.tuned || !(model.encoder == given.encoder))) {
     train_cascade(model, examples, options, progress);
   }

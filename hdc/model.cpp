@@ -114,6 +114,7 @@ Model train_model(const Schema& schema, const Samples& train, const ModelOptions
   const Samples pieces = train.texts.empty() ? Samples() : training_samples(train, options);
   const Samples& samples = train.texts.empty() ? train : pieces;
   model.record.samples = samples.size();
+  model.record.recipe = recipe_of(options, train);
   progress("encoding", 0, 1);
   const BitMatrix queries =
       encode_training ? encode_training(model.encoder, samples) : encode(model.encoder, samples);

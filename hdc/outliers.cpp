@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -20,6 +21,7 @@ struct ColumnView {
   std::span<const float> values;
   std::size_t columns = 0;
   std::size_t column = 0;
+  std::span<const Label> labels;
 
   std::size_t size() const { return values.size() / columns; }
   float operator[](std::size_t row) const { return values[row * columns + column]; }
@@ -55,10 +57,35 @@ void add_distance(Octaves& octaves, float value, float median) {
   octave.farthest = std::max(octave.farthest, distance);
 }
 
+/// Whether the lower and the higher of the values beyond a fence have different labels, by
+/// Pearson's chi-squared test at three standard deviations.
+bool tell_labels_apart(std::vector<std::pair<float, Label>> far) {
+  if (far.empty()) return false;
+  std::ranges::sort(far);
+  // Equal values stay on one side of the cut.
+  const auto middle =
+      std::ranges::equal_range(far, far[far.size() / 2].first, {}, &std::pair<float, Label>::first);
+  const auto cut =
+      middle.begin() - far.begin() >= far.end() - middle.end() ? middle.begin() : middle.end();
+  if (cut == far.begin()) return false;
+  std::map<Label, std::array<double, 2>> counts;
+  for (auto value = far.begin(); value != far.end(); ++value)
+    ++counts[value->second][value < cut ? 0 : 1];
+  const double share = static_cast<double>(cut - far.begin()) / static_cast<double>(far.size());
+  double chi_squared = 0;
+  for (const auto& [label, count] : counts) {
+    const double all = count[0] + count[1];
+    chi_squared += std::pow(count[0] - share * all, 2) / (all * share * (1 - share));
+  }
+  const auto freedom = static_cast<double>(counts.size() - 1);
+  return freedom > 0 && chi_squared > freedom + 3 * std::sqrt(2 * freedom);
+}
+
 /// The fence around the values within `radius` of the median, if the others are few enough.
 std::optional<Fence> fence_around(const ColumnView& column, float median, float radius) {
   const std::size_t most_distinct = std::max<std::size_t>(2, column.size() / 50);
   std::set<float> wild;
+  std::array<std::vector<std::pair<float, Label>>, 2> sides;
   float least = median;
   float greatest = median;
   for (std::size_t row = 0; row < column.size(); ++row) {
@@ -67,11 +94,15 @@ std::optional<Fence> fence_around(const ColumnView& column, float median, float 
     if (std::abs(value - median) > radius) {
       wild.insert(value);
       if (wild.size() > most_distinct) return {};
+      if (column.labels.empty()) continue;
+      sides[value < median ? 0 : 1].emplace_back(
+          value, column.labels[row * column.labels.size() / column.size()]);
     } else {
       least = std::min(least, value);
       greatest = std::max(greatest, value);
     }
   }
+  if (std::ranges::any_of(sides, tell_labels_apart)) return {};
   const float clearance = greatest / 4 - least / 4;
   Fence fence;
   if (*wild.begin() < median) fence.low = Fence().hold(least - clearance);
@@ -101,7 +132,8 @@ Fence fence_of(const ColumnView& column, float median, const Octaves& octaves) {
 
 }  // namespace
 
-std::vector<Fence> find_fences(std::span<const float> values, std::size_t columns) {
+std::vector<Fence> find_fences(std::span<const float> values, std::size_t columns,
+                               std::span<const Label> labels) {
   constexpr std::size_t columns_in_a_line = 16;
   std::vector<Fence> fences(columns);
   parallel_blocks(columns, columns_in_a_line, [&](Range block) {
@@ -117,7 +149,7 @@ std::vector<Fence> find_fences(std::span<const float> values, std::size_t column
     }
     for (std::size_t c = 0; c < block.size(); ++c) {
       fences[block.begin + c] =
-          fence_of({values, columns, block.begin + c}, medians[c], octaves[c]);
+          fence_of({values, columns, block.begin + c, labels}, medians[c], octaves[c]);
     }
   });
   return fences;

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "hdc/matrix.hpp"
+#include "hdc/samples.hpp"
 
 namespace hdxbar {
 
@@ -28,7 +28,11 @@ struct Fence {
 /// Values are wild if they are more than five times as far from the median as every ordinary
 /// value is. They must also be few: at most 2% of the column, or a quarter if they repeat as a code
 /// does. A long tail without such a gap is not wild. Values that are not finite are passed over.
-std::vector<Fence> find_fences(std::span<const float> values, std::size_t columns);
+///
+/// A fence makes all values beyond it alike. So they are not wild if their differences say
+/// something of the `labels`, each of which stands for the same number of rows.
+std::vector<Fence> find_fences(std::span<const float> values, std::size_t columns,
+                               std::span<const Label> labels = {});
 
 /// The rows that have a wild value, ascending.
 std::vector<std::size_t> wild_rows(const Matrix<float>& features);

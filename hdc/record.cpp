@@ -1,10 +1,43 @@
 #include "hdc/record.hpp"
 
+#include <libdeflate.h>
+
 #include <boost/json.hpp>
 
 #include "hdc/names.hpp"
 
 namespace hdxbar {
+
+std::uint32_t checksum_of(const Samples& train) {
+  std::uint32_t checksum = 0;
+  const auto add = [&](const auto& values) {
+    const auto bytes = std::as_bytes(std::span(values));
+    if (!bytes.empty()) checksum = libdeflate_crc32(checksum, bytes.data(), bytes.size());
+  };
+  add(train.labels);
+  add(train.features.values());
+  for (const std::string& text : train.texts) add(text);
+  return checksum;
+}
+
+Recipe recipe_of(const ModelOptions& options, const Samples& train) {
+  return {checksum_of(train), options.piece_length,  options.epochs,
+          options.batch,      options.learning_rate, options.cascade,
+          options.validation, options.threshold,     options.proxies};
+}
+
+ModelOptions options_of(const Recipe& recipe, Trainer trainer, std::size_t dimensions) {
+  return {.dimensions = dimensions,
+          .piece_length = recipe.piece_length,
+          .trainer = trainer,
+          .epochs = recipe.epochs,
+          .batch = recipe.batch,
+          .learning_rate = recipe.learning_rate,
+          .cascade = recipe.cascade,
+          .validation = recipe.validation,
+          .threshold = recipe.threshold,
+          .proxies = recipe.proxies};
+}
 
 boost::json::value to_json(const TrainingRecord& record) {
   if (record.imported) return {{"imported", true}};
@@ -28,6 +61,17 @@ boost::json::value to_json(const TrainingRecord& record) {
     json["bandwidth"] = record.bandwidth;
     json["scaling"] = name_of(record.scaling, scaling_names);
   }
+  if (const std::optional<Recipe>& recipe = record.recipe) {
+    json["recipe"] = {{"data_checksum", recipe->data_checksum},
+                      {"piece_length", recipe->piece_length},
+                      {"epochs", recipe->epochs},
+                      {"batch", recipe->batch},
+                      {"learning_rate", recipe->learning_rate},
+                      {"cascade", name_of(recipe->cascade, cascade_names)},
+                      {"validation", recipe->validation},
+                      {"threshold", recipe->threshold},
+                      {"proxies", recipe->proxies}};
+  }
   json["curve"] = std::move(curve);
   json["trees"] = std::move(trees);
   return json;
@@ -44,6 +88,24 @@ TrainingRecord record_from_json(const boost::json::value& json) {
   if (json.as_object().contains("bandwidth")) {
     record.bandwidth = json.at("bandwidth").to_number<double>();
     record.scaling = value_named<Scaling>(json.at("scaling").as_string(), scaling_names);
+  }
+  if (const boost::json::value* recipe = json.as_object().if_contains("recipe")) {
+    const auto whole = [&](std::string_view key) {
+      return recipe->at(key).to_number<std::uint32_t>();
+    };
+    const auto real = [&](std::string_view key) { return recipe->at(key).to_number<double>(); };
+    record.recipe = {whole("data_checksum"),
+                     whole("piece_length"),
+                     whole("epochs"),
+                     whole("batch"),
+                     real("learning_rate"),
+                     value_named<CascadeKind>(recipe->at("cascade").as_string(), cascade_names),
+                     real("validation"),
+                     real("threshold"),
+                     whole("proxies")};
+    require(record.recipe->piece_length > 0 && record.recipe->epochs > 0 &&
+                record.recipe->validation >= 0 && record.recipe->validation < 1,
+            "its recipe is out of range");
   }
   for (const boost::json::value& epoch : json.at("curve").as_array()) {
     record.curve.push_back(

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "hdc/options.hpp"
+#include "hdc/samples.hpp"
 
 namespace boost::json {
 class value;
@@ -31,6 +33,26 @@ struct TreeRecord {
   bool operator==(const TreeRecord&) const = default;
 };
 
+/// What it takes to train a cascade again as it was trained.
+struct Recipe {
+  std::uint32_t data_checksum = 0;  ///< Of the training samples and their labels.
+  std::size_t piece_length = 0;
+  std::size_t epochs = 0;
+  std::size_t batch = 0;
+  double learning_rate = 0;
+  CascadeKind cascade = CascadeKind::none;
+  double validation = 0;
+  double threshold = 0;
+  std::size_t proxies = 0;
+
+  bool operator==(const Recipe&) const = default;
+};
+
+std::uint32_t checksum_of(const Samples& train);
+Recipe recipe_of(const ModelOptions& options, const Samples& train);
+/// The options of the recipe, for real weights. The others have their defaults.
+ModelOptions options_of(const Recipe& recipe, Trainer trainer, std::size_t dimensions);
+
 struct TrainingRecord {
   bool imported = false;  ///< If set, the model was trained elsewhere and the rest means nothing.
   std::uint64_t seed = 0;
@@ -43,6 +65,7 @@ struct TrainingRecord {
   std::vector<EpochRecord> curve;           ///< Of the class vectors, or of a waterfall's root.
   /// The flat model, and then each tree that was tried: a waterfall after each merge and proxy.
   std::vector<TreeRecord> trees;
+  std::optional<Recipe> recipe;  ///< Version 0.1.0 kept none.
 
   bool operator==(const TrainingRecord&) const = default;
 };

@@ -13,8 +13,8 @@
 namespace hdxbar {
 namespace {
 
-void find_ranges(BinaryEncoder& encoder, const Matrix<float>& features, std::size_t channels) {
-  const std::span<const float> values = features.values();
+void find_ranges(BinaryEncoder& encoder, const Samples& train, std::size_t channels) {
+  const std::span<const float> values = train.features.values();
   encoder.low.assign(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(channels));
   encoder.high = encoder.low;
   for (std::size_t step = 0; step < values.size(); step += channels) {
@@ -23,7 +23,7 @@ void find_ranges(BinaryEncoder& encoder, const Matrix<float>& features, std::siz
       encoder.high[c] = std::max(encoder.high[c], values[step + c]);
     }
   }
-  const std::vector<Fence> fences = find_fences(values, channels);
+  const std::vector<Fence> fences = find_fences(values, channels, train.labels);
   for (std::size_t c = 0; c < channels; ++c) {
     encoder.low[c] = fences[c].hold(encoder.low[c]);
     encoder.high[c] = fences[c].hold(encoder.high[c]);
@@ -96,7 +96,7 @@ BinaryEncoder fit_binary_encoder(const Schema& schema, const Samples& train,
       encoder.ngram = std::min(options.ngram, schema.window);
       channels /= schema.window;
     }
-    find_ranges(encoder, train.features, channels);
+    find_ranges(encoder, train, channels);
     encoder.items = {channels + options.levels, options.dimensions};
   }
   for (std::size_t row = 0; row < encoder.items.rows(); ++row) {

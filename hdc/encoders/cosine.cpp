@@ -97,7 +97,7 @@ CosineEncoder draw_cosine_encoder(std::size_t features, std::size_t dimensions,
 }
 
 void fit_scale(CosineEncoder& encoder, const Samples& train, Scaling scaling) {
-  encoder.fences = find_fences(train.features.values(), train.features.columns());
+  encoder.fences = find_fences(train.features.values(), train.features.columns(), train.labels);
   const FeatureMoments moments = moments_of(train, encoder.fences);
   if (std::ranges::all_of(encoder.fences, &Fence::is_open)) encoder.fences.clear();
   const std::size_t width = moments.mean.size();

@@ -167,8 +167,7 @@ class ErrorCanceller {
     }
   }
 
-  std::vector<float> descend() {
-    constexpr int passes = 10;
+  std::vector<float> descend(int passes) {
     // From about the queries' greatest variance in one direction, to about the least.
     const double first = 1 + static_cast<double>(levels_.size()) / 20;
     constexpr double last = 0.3;
@@ -275,7 +274,7 @@ Cascade round_for_queries(const Cascade& cascade, WeightLevels levels, const Bit
     return put_on_ladders(cascade, levels, ladders, [&](const Ladder& ladder, std::size_t row) {
       return ErrorCanceller(columns, ladder, levels.unipolar, cascade.weights.row(row),
                             stakes.row(row))
-          .descend();
+          .descend(effort == Effort::quick ? 5 : 10);
     });
   };
   if (effort == Effort::quick) return round(1);

@@ -18,7 +18,7 @@ struct WeightLevels {
 /// Gives each real weight its nearest level. Margins follow the weights to their new scale.
 Cascade round_to_nearest(const Cascade& cascade, WeightLevels levels);
 
-/// `quick` fits a quarter of the queries, and tries one full scale.
+/// `quick` fits a quarter of the queries in half the passes, and tries one full scale.
 enum class Effort { thorough, quick };
 
 /// Starts from the nearest levels, and moves the weights that are cheapest to move until the

@@ -34,7 +34,6 @@ struct Application {
   const Samples& calibration;  ///< From calibration_samples(), for the ranges of the ADCs.
   // For a design that needs a model of its own.
   const Samples& train;
-  ModelOptions training;
   Memo& memo;
   Progress progress = no_progress;
 };

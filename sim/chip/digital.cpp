@@ -11,6 +11,7 @@
 
 #include "hdc/digital_model.hpp"
 #include "sim/blocks/lane_matrix.hpp"
+#include "sim/blocks/sram_item_memory.hpp"
 #include "sim/blocks/wired_item_memory.hpp"
 #include "sim/chip/classifier.hpp"
 #include "sim/chip/simulate.hpp"
@@ -45,8 +46,8 @@ PanelMatrix vector_codes(const Cascade& cascade) {
 }
 
 DigitalContents make_contents(const Application& application, DigitalNeeds needs) {
-  DigitalContents contents{digital_model(application.model, application.train, application.training,
-                                         needs, application.progress)};
+  DigitalContents contents{
+      digital_model(application.model, application.train, needs, application.progress)};
   const Model& model = contents.digital.model;
   if (const auto* cosine = model.encoder.as<CosineEncoder>(); cosine != nullptr && needs.encodes) {
     const LevelCode code = contents.digital.base_code;
@@ -78,6 +79,9 @@ class DigitalDesign : public Classifier {
     return std::make_unique<SramMatrix>(name, chip.circuit(), *projection);
   }
   std::unique_ptr<Unit> make_rows(const char* name, Chip& chip) const override {
+    if (chip.plan().model->record.imported) {
+      return std::make_unique<SramItemMemory>(name, chip.circuit(), chip.plan());
+    }
     return std::make_unique<WiredItemMemory>(name, chip.circuit(), chip.plan());
   }
   std::unique_ptr<Unit> make_search(const char* name, Chip& chip) const override {
@@ -139,7 +143,6 @@ HardwareOptions flawless_pcm(const HardwareOptions& options, const Model& model)
   HardwareOptions pcm = shared_options(options);
   pcm.design = DesignKind::pcm;
   pcm.lanes = options.lanes;
-  pcm.input_bits = options.input_bits;
   pcm.sense.time_s = options.sense.time_s;
   if (weight_levels(options.storage) == model.cascade.levels) {
     pcm.storage = options.storage;

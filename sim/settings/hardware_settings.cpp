@@ -192,6 +192,12 @@ void declare_settings(SettingTable& table, HardwareOptions& options, const Model
   for (const std::string_view prefix : pcm_only_settings) {
     table.act_if(prefix, options.design == DesignKind::pcm, "chip.design is not pcm");
   }
+  for (const char* prefix :
+       {"chip.weights", "chip.levels", "chip.slices", "chip.differential", "input."}) {
+    table.act_if(
+        prefix, options.design == DesignKind::pcm,
+        "the digital chip has 8-bit features, and takes its weights from baseline.weight_bits");
+  }
   table.integer(
       "baseline.lanes", options.digital.lanes, {0, 1 << 24},
       "Weights that each memory of the digital chip multiplies in a cycle; 0 for the fewest "

@@ -102,7 +102,8 @@ void mark_unused(SettingTable& table, const Settings& settings) {
 /// Settles what follows from several settings, and refuses those that cannot hold together.
 void reconcile(Settings& settings) {
   settings.data.wants_texts = settings.hdc.encoder == EncoderKind::ngram;
-  settings.hdc.weight_levels = weight_levels(settings.hardware.storage);
+  const bool has_cells = settings.hardware.design == DesignKind::pcm;
+  settings.hdc.weight_levels = has_cells ? weight_levels(settings.hardware.storage) : 0;
   check_device(settings);
   if (const double rate_hz = settings.hardware.query_rate_hz; rate_hz > 0 && rate_hz < 1e-9) {
     throw InputError("chip.query_rate is below 1 nHz; 0 stands for the full rate");
@@ -152,8 +153,8 @@ SettingTable table_of(Settings& settings) {
                settings.digital_twin || settings.hardware.design == DesignKind::digital,
                "baseline.simulate is false");
   table.flag("baseline.simulate", settings.digital_twin,
-             "Whether a result has the digital chip beside it. Its model takes about as long to "
-             "train as the software's");
+             "Whether a result has the digital chip beside it. Its model takes longer to "
+             "make than the software's");
   declare_environment(table, settings.environment);
   declare_run(table, settings.run);
   declare_settings(table, settings.study);

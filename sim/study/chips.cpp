@@ -10,9 +10,9 @@ namespace {
 
 ChipPlan plan_model(const Model& model, const Subject& subject, const Settings& settings,
                     const Progress& progress = no_progress) {
-  ChipPlan plan = plan_chip(
-      {model, subject.training_queries, subject.data->train, settings.hdc, subject.memo, progress},
-      settings.hardware);
+  ChipPlan plan =
+      plan_chip({model, subject.training_queries, subject.data->train, subject.memo, progress},
+                settings.hardware);
   plan.blocks = settings.blocks;
   return plan;
 }

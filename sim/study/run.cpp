@@ -39,9 +39,10 @@ void add_hardware_notes(Result& result) {
   if (std::ranges::any_of((result.digital ? result.digital->costs : hardware.costs).energy_j,
                           is_stored_base)) {
     note(
-        "The model was not trained on this data, so the digital chip cannot train one for a "
-        "regenerated "
-        "base. It reads this model's base from SRAM, which takes far more energy.");
+        "The model's record does not show that it was trained on this data, so the digital chip "
+        "cannot "
+        "train one for a regenerated base. It reads this model's base from SRAM, which takes far "
+        "more energy.");
   }
   if (hardware.saturated > 0) {
     note(fmt::format("Bundling counters saturated {} times; chip.counter_bits widens them.",

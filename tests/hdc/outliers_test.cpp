@@ -56,6 +56,24 @@ TEST(Outliers, WildRowsCostNoAccuracyWhereverTheyStand) {
   }
 }
 
+TEST(Outliers, FarValuesThatTellClassesApartStayApart) {
+  // Two faults of one row in ten each, or one in a hundred, differ only in how far they lie.
+  for (const std::size_t period : {10, 100}) {
+    Problem problem = make_problem(SampleKind::features, 3, 300);
+    for (Samples* samples : {&problem.train, &problem.test}) {
+      samples->features = {900, 12};
+      for (std::size_t row = 0; row < 900; ++row) {
+        samples->labels[row] = row % period < 2 ? 1 + static_cast<Label>(row % period) : 0;
+        samples->features(row, 0) =
+            static_cast<float>(samples->labels[row] == 0 ? row % 6 : 50 * (1 + row % period));
+      }
+    }
+    for (const EncoderKind encoder : {EncoderKind::cosine, EncoderKind::id_level}) {
+      EXPECT_EQ(problem.accuracy(problem.fit({.dimensions = 2000, .encoder = encoder})), 1);
+    }
+  }
+}
+
 TEST(Outliers, ARareClassThatLiesFarAwayIsStillLearnt) {
   Problem problem = make_problem(SampleKind::features, 60, 10, 0.2F);
   for (Samples* samples : {&problem.train, &problem.test}) {

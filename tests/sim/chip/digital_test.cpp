@@ -16,7 +16,7 @@ using Words = std::vector<std::string>;
 /// The tiny chip's model, retrained on its one sample for a regenerated base.
 Subject trainable_tiny_subject(const Settings& settings) {
   Subject subject = tiny_subject(settings);
-  subject.model.record.samples = 1;
+  subject.model.record.recipe = recipe_of({}, subject.data->train);
   subject.model.record.trainer = Trainer::single_pass;
   return subject;
 }
@@ -133,6 +133,43 @@ TEST(DigitalChip, StoresTheBaseOfAModelThatItCannotTrainAndSaysSo) {
       parts_of(result.digital->costs.energy_j),
       testing::Contains(testing::Pair("item_memory_sram", testing::DoubleEq(20e-12 * 65 / 45))));
   EXPECT_THAT(result.notes, testing::Contains(testing::HasSubstr("base from SRAM")));
+}
+
+TEST(DigitalChip, IsTheSameForASavedModelAndNeverLearnsFromOtherData) {
+  const ScratchFolder folder;
+  const std::string model = "hdc.model=" + folder.path("model.npz");
+  const Words training = small_problem + Words{"hdc.epochs=1", "hdc.learning_rate=0.1"};
+  train_study(settings_from(training), folder.path("model.npz"));
+  expect_same_twin(*run_study(settings_from(small_problem + Words{model})).digital,
+                   *run_study(settings_from(training)).digital);
+
+  // With its labels moved on by one, the data contradicts the model.
+  const Settings settings = settings_from(small_problem + Words{model});
+  const Inputs inputs = read_inputs(settings);
+  auto moved = std::make_shared<Dataset>(*inputs.data);
+  for (Samples* samples : {&moved->train, &moved->test}) {
+    for (Label& label : samples->labels) label = (label + 1) % 12;
+  }
+  const Result result = run_subject(prepare_subject(settings, moved, inputs.model), settings);
+  EXPECT_NEAR(result.digital->accuracy, result.reference.accuracy.mean, 0.05);
+}
+
+TEST(DigitalChip, KeepsImportedRowsInSramWhereUpsetsReachThem) {
+  Bench bench(small_problem + Words{"hdc.encoder=id-level", "chip.design=digital"});
+  bench.subject.model.record = {.imported = true};
+  bench.subject.memo = {};
+  bench.plan = plan_for(bench.subject, bench.settings);
+  ChipJob job = bench.job();
+  const ChipRun clean = bench.run(job);
+  // Two rows of ten words for each of 21 features.
+  EXPECT_EQ(clean.record.events("item_memory", Item::sram_bit), job.requests.size() * 2 * 21 * 320);
+
+  BinaryEncoder struck = *bench.subject.model.encoder.as<BinaryEncoder>();
+  struck.items.row(3)[0] ^= 0xFFFF'FFFF'0000'0000;
+  for (ChipRequest& request : job.requests)
+    request.strikes = {{.target = 1, .word = 3 * 10 + 1, .size = 32}};
+  EXPECT_EQ(bench.run(job).queries, encode(Encoder(struck), bench.subject.queries));
+  EXPECT_NE(bench.run(job).queries, clean.queries);
 }
 
 TEST(DigitalChip, CanBeLeftOutOfARunAndOfASweep) {

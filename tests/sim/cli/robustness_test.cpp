@@ -34,8 +34,6 @@ void expect_fields_of(const boost::json::value& old, const boost::json::value& n
   if (!old.is_object()) return;
   for (const auto& field : old.get_object()) {
     const std::string name = path + '.' + std::string(field.key());
-    // A bill lists the parts that its chip has, and the digital chip regenerates its base.
-    if (name.starts_with(".cmos.") && name.ends_with(".parts.item_memory_sram")) continue;
     ASSERT_TRUE(now.get_object().contains(field.key())) << name;
     expect_fields_of(field.value(), now.at(field.key()), name);
   }
