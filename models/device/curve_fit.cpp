@@ -1,12 +1,12 @@
 #include "models/device/curve_fit.hpp"
 
-#include <fmt/format.h>
-
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <functional>
+
+#include "models/device/fit_levels.hpp"
 
 namespace hdxbar {
 namespace {
@@ -47,7 +47,7 @@ void clip_to_ends(Curve& curve, Points points, std::size_t begin, std::size_t en
 
 /// To five digits, which is more than any estimate has.
 Curve rounded(Curve curve) {
-  const auto round = [](double& value) { value = std::stod(fmt::format("{:.4e}", value)); };
+  const auto round = [](double& value) { value = rounded_to(5, value); };
   std::ranges::for_each(curve.poly, round);
   for (double* value :
        {&curve.offset, &curve.log, &curve.factor, &curve.power, &curve.least, &curve.most})
@@ -112,6 +112,26 @@ Curve fit_curve(Points points) {
     }
   }
   return rounded(selection.best());
+}
+
+Curve fit_offset(Points points, std::span<const double> standard_errors) {
+  const auto same = [](double value) { return value; };
+  Curve best;
+  double least_score = HUGE_VAL;
+  for (std::size_t terms = 0; terms <= std::min<std::size_t>(4, points.size()); ++terms) {
+    Curve curve;
+    if (terms > 0) {  // Unweighted.
+      std::ranges::copy(regress(points, static_cast<Eigen::Index>(terms), same, same, 1e6),
+                        curve.poly.begin());
+    }
+    // A term must be worth three standard errors.
+    double score = 9 * static_cast<double>(terms);
+    for (std::size_t i = 0; i < points.size(); ++i)
+      score += std::pow((value_at(curve, points[i].x) - points[i].y) / standard_errors[i], 2);
+    if (score < least_score) best = curve;
+    least_score = std::min(least_score, score);
+  }
+  return rounded(best);
 }
 
 }  // namespace hdxbar

@@ -1,116 +1,128 @@
 #include "models/device/fit.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <map>
+#include <cstdint>
 #include <set>
-#include <span>
-#include <tuple>
 
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
 #include "models/device/curve_fit.hpp"
-#include "models/device/level_fit.hpp"
-#include "models/device/population.hpp"
+#include "models/device/distribution_fit.hpp"
 
 namespace hdxbar {
 namespace {
 
-using Readings = std::span<const Measurement>;
-
-constexpr std::size_t most_targets = 128;
-constexpr std::size_t least_devices = 8;
-constexpr std::size_t least_times = 3;
-
-void check_enough(Readings readings) {
-  std::set<std::size_t> devices;
-  std::set<double> times;
-  for (const Measurement& reading : readings) {
-    devices.insert(reading.device);
-    times.insert(reading.time_s);
-  }
-  if (devices.size() >= least_devices && times.size() >= least_times) return;
-  throw InputError(fmt::format(
-      "the target {:g} uS has {} devices and {} times; a fit needs at least {} devices and {} "
-      "times for each",
-      readings.front().target_s * 1e6, devices.size(), times.size(), least_devices, least_times));
+/// The figures that do not depend on the law.
+DeviceOptions frame_of(const Levels& measured, const DeviceFigures& base) {
+  const std::vector<Level>& levels = measured.levels;
+  return {DeviceFigures{
+      .g_max_s = levels.back().target_s,
+      .g_min_s =
+          levels.front().target_s < 0.99 * levels.back().target_s ? levels.front().target_s : 0,
+      .first_read_s = measured.times_s.front(),
+      .read_time_s = base.read_time_s,
+      .measured_age_s = rounded_to(6, measured.times_s.back() - measured.times_s.front()),
+      // Two targets say nothing of the states between them.
+      .states = levels.size() <= 2 ? 2U : 0U,
+      .write_pulses = base.write_pulses,
+      .parallel = base.parallel}};
 }
 
-/// Compares the fitted model with the readings, in steps of a third of a decade of time.
-void judge(LevelEstimate& level, Readings readings, DeviceOptions device) {
-  struct Sums {
-    double count = 0, log_time = 0, sum = 0, square = 0;
+DeviceFit fit_pcm_law(const Levels& measured, DeviceOptions device) {
+  std::vector<LevelEstimate> estimates(measured.levels.size());
+  parallel_for(estimates.size(), [&](std::size_t i) {
+    estimates[i] = estimate_level(measured.levels[i].readings, device);
+  });
+  const auto points_of = [&](double LevelEstimate::* field, double unit) {
+    std::vector<CurvePoint> points;
+    points.reserve(estimates.size());
+    for (const LevelEstimate& level : estimates)
+      points.push_back({level.target_s / device.g_max_s, level.*field / unit});
+    return points;
   };
-  std::map<long, Sums> steps;
-  for (const Measurement& reading : readings) {
-    Sums& sums = steps[std::lround(3 * std::log10(reading.time_s / device.first_read_s))];
-    sums = {sums.count + 1, sums.log_time + std::log(reading.time_s),
-            sums.sum + reading.conductance_s,
-            sums.square + reading.conductance_s * reading.conductance_s};
+  const std::vector<CurvePoint> spreads =
+      points_of(&LevelEstimate::programming_sd_s, device.g_max_s);
+  std::vector<double> standard_errors;
+  standard_errors.reserve(spreads.size());
+  for (std::size_t i = 0; i < spreads.size(); ++i) {
+    standard_errors.push_back(
+        std::max(5e-4, spreads[i].y / std::sqrt(static_cast<double>(measured.levels[i].devices))));
   }
-  for (const auto& [step, sums] : steps) {
-    device.age_s = std::max(0.0, std::exp(sums.log_time / sums.count) - device.first_read_s);
-    const ConductanceStatistics model =
-        sample_conductance(device, level.target_s, 1 << 16, RandomStream(0));
-    const double mean = sums.sum / sums.count;
-    const double sd =
-        std::sqrt(std::max(0.0, sums.square - sums.sum * mean) / std::max(1.0, sums.count - 1));
-    const double weight = sums.count / static_cast<double>(readings.size());
-    level.mean_error += weight * std::pow((model.mean_s - mean) / device.g_max_s, 2);
-    if (sd > 0) level.sd_error += weight * std::pow(model.sd_s / sd - 1, 2);
+  device.programming_offset =
+      fit_offset(points_of(&LevelEstimate::programming_offset_s, device.g_max_s), standard_errors);
+  device.programming_sd = fit_curve(spreads);
+  device.drift_mean = fit_curve(points_of(&LevelEstimate::drift_mean, 1));
+  device.drift_sd = fit_curve(points_of(&LevelEstimate::drift_sd, 1));
+  device.flicker = fit_curve(points_of(&LevelEstimate::flicker, 1));
+  return {.device = std::move(device), .estimates = std::move(estimates)};
+}
+
+DeviceFit fit_measured_law(const Levels& measured, DeviceOptions device, double window) {
+  device.distribution = std::make_shared<const Distribution>(fit_distribution(measured, window));
+  return {.device = std::move(device), .window = window};
+}
+
+/// The loss on each half of the devices, of a fit to at most `most_devices` a level of the other.
+template <class Fit>
+double held_out_loss(const Levels& measured, std::size_t most_devices, const Fit& fit) {
+  double loss = 0;
+  for (std::size_t half = 0; half < 2; ++half) {
+    loss += prediction_loss(fit(half_of(measured, half, most_devices)).device,
+                            half_of(measured, 1 - half, SIZE_MAX));
   }
-  level.mean_error = std::sqrt(level.mean_error);
-  level.sd_error = std::sqrt(level.sd_error);
+  return loss / 2;
 }
 
 }  // namespace
 
-DeviceFit fit_device(const std::vector<Measurement>& measurements, const DeviceOptions& base) {
-  std::vector<Measurement> sorted = measurements;
-  std::ranges::sort(
-      sorted, {}, [](const Measurement& m) { return std::tuple{m.target_s, m.device, m.time_s}; });
-  std::vector<Readings> groups;
-  for (auto first = sorted.begin(); first != sorted.end(); first += std::ssize(groups.back())) {
-    groups.emplace_back(
-        std::ranges::equal_range(first, sorted.end(), first->target_s, {}, &Measurement::target_s));
-  }
-  if (groups.empty() || sorted.back().target_s <= 0)
-    throw InputError("a fit needs a target above 0");
-  if (groups.size() > most_targets) {
-    throw InputError(fmt::format(
-        "there are {} different targets; a fit takes at most {}, each with many devices",
-        groups.size(), most_targets));
-  }
-  std::ranges::for_each(groups, check_enough);
+bool suits_pcm_law(const Levels& measured) {
+  return std::ranges::all_of(measured.levels, [](const Level& level) {
+    std::set<std::size_t> steps;
+    for (const Measurement& reading : level.readings) steps.insert(reading.step);
+    return steps.size() >= 3;
+  });
+}
 
-  const auto [earliest, latest] = std::ranges::minmax(sorted, {}, &Measurement::time_s);
-  DeviceFit fit{.device = {DeviceFigures{.g_max_s = sorted.back().target_s,
-                                         .first_read_s = earliest.time_s,
-                                         .read_time_s = base.read_time_s,
-                                         .measured_age_s = latest.time_s - earliest.time_s,
-                                         .write_pulses = base.write_pulses,
-                                         .parallel = base.parallel}},
-                .levels = std::vector<LevelEstimate>(groups.size())};
-  DeviceOptions& device = fit.device;
-  parallel_for(groups.size(),
-               [&](std::size_t i) { fit.levels[i] = estimate_level(groups[i], device); });
+DeviceFit fit_device(const Levels& measured, const DeviceFigures& base,
+                     std::optional<LawKind> law) {
+  if (!suits_pcm_law(measured)) {
+    require(law != LawKind::pcm,
+            "the PCM law needs readings at 3 times for each target; the measured law does not");
+    law = LawKind::measured;
+  }
+  const DeviceOptions frame = frame_of(measured, base);
+  std::optional<double> measured_loss;
+  double window = 0;
+  double closest = 1;
+  for (std::size_t i = 1; i < measured.levels.size(); ++i) {
+    closest = std::min(closest, (measured.levels[i].target_s - measured.levels[i - 1].target_s) /
+                                    (frame.g_max_s - measured.levels.front().target_s));
+  }
+  for (const double tried : {0.0, 0.02, 0.04, 0.07, 0.11}) {
+    if (law == LawKind::pcm || (tried > 0 && tried < closest)) continue;
+    const double loss = held_out_loss(measured, SIZE_MAX, [&](const Levels& half) {
+      return fit_measured_law(half, frame, tried);
+    });
+    if (measured_loss && loss >= *measured_loss) continue;
+    measured_loss = loss;
+    window = tried;
+  }
 
-  const auto curve_of = [&](double LevelEstimate::* field, double unit) {
-    std::vector<CurvePoint> points;
-    points.reserve(fit.levels.size());
-    for (const LevelEstimate& level : fit.levels)
-      points.push_back({level.target_s / device.g_max_s, level.*field / unit});
-    return fit_curve(points);
-  };
-  device.programming_sd = curve_of(&LevelEstimate::programming_sd_s, device.g_max_s);
-  device.drift_mean = curve_of(&LevelEstimate::drift_mean, 1);
-  device.drift_sd = curve_of(&LevelEstimate::drift_sd, 1);
-  device.flicker = curve_of(&LevelEstimate::flicker, 1);
-  // Two targets say nothing of the states between them.
-  if (groups.size() <= 2) device.states = 2;
-  for (std::size_t i = 0; i < groups.size(); ++i) judge(fit.levels[i], groups[i], device);
+  std::optional<double> pcm_loss;
+  if (!law) {
+    // The PCM law has so few parameters that more devices would only cost time.
+    pcm_loss =
+        held_out_loss(measured, 400, [&](const Levels& half) { return fit_pcm_law(half, frame); });
+    // Losses within 1% are a tie, which goes to the law with fewer parameters.
+    law = *pcm_loss <= 1.01 * measured_loss.value_or(0) ? LawKind::pcm : LawKind::measured;
+  }
+  DeviceFit fit = law == LawKind::pcm ? fit_pcm_law(measured, frame)
+                                      : fit_measured_law(measured, frame, window);
+  fit.pcm_loss = pcm_loss;
+  fit.measured_loss = measured_loss;
+  fit.quality = judge_fit(fit.device, measured);
   return fit;
 }
 

@@ -1,43 +1,35 @@
 // A device model from measurements.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <vector>
 
+#include "models/device/fit_levels.hpp"
+#include "models/device/fit_quality.hpp"
+#include "models/device/level_fit.hpp"
 #include "models/device/options.hpp"
 
 namespace hdxbar {
 
-struct Measurement {
-  double target_s = 0;
-  double time_s = 0;  ///< Since programming.
-  double conductance_s = 0;
-  /// Readings of one target with the same number are of one device.
-  std::size_t device = 0;
-};
-
-/// The model's parameters at one target, before curves are drawn through them.
-struct LevelEstimate {
-  double target_s = 0;
-  std::size_t readings = 0;
-  double programming_sd_s = 0;
-  double drift_mean = 0;
-  double drift_sd = 0;
-  double flicker = 0;
-  /// The fitted model against the readings, as the root mean square over the times. The error of
-  /// the mean is a share of g_max, and that of the spread a share of the measured spread.
-  double mean_error = 0;
-  double sd_error = 0;
-};
+enum class LawKind { pcm, measured };
 
 struct DeviceFit {
   DeviceOptions device;
-  std::vector<LevelEstimate> levels;
+  std::vector<LevelEstimate> estimates;  ///< For each level, under the PCM law only.
+  double window = 0;                     ///< Of the measured law; see fit_distribution().
+  /// Each law's prediction_loss() on devices that it was not fitted to, if it was tried.
+  std::optional<double> pcm_loss;
+  std::optional<double> measured_loss;
+  FitQuality quality;
 };
 
-/// Replaces the statistics of `base`, whose read_time_s describes the measurements. The earliest
-/// time becomes t0 and the greatest target g_max. Throws an InputError if they are too few.
-DeviceFit fit_device(const std::vector<Measurement>& measurements, const DeviceOptions& base);
+/// Whether every level was read at the three times that the PCM law needs.
+bool suits_pcm_law(const Levels& measured);
+
+/// Fits each law to either half of the devices, and keeps the one that predicts the other half
+/// better, unless `law` names one. The earliest time becomes t0, the least target g_min and the
+/// greatest g_max. `base` gives the read time and the figures that no measurement shows.
+DeviceFit fit_device(const Levels& measured, const DeviceFigures& base,
+                     std::optional<LawKind> law = {});
 
 }  // namespace hdxbar

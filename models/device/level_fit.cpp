@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 #include <vector>
+
+#include "models/device/distribution.hpp"
 
 namespace hdxbar {
 namespace {
@@ -107,24 +108,24 @@ void score_once(const std::vector<Trace>& traces, Estimate& estimate) {
   estimate.variances = (estimate.variances + solve_variances(information, scores, repeated)) / 2;
 }
 
-/// The sigma for which max(0, target + sigma N) has the given spread.
-double unclipped_sd(double target, double spread) {
-  const auto clipped = [&](double sd) {
-    const double z = target / sd;
-    const double below = std::erfc(-z / std::numbers::sqrt2) / 2;
-    const double density = std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi);
-    const double mean = z * below + density;
-    return sd * std::sqrt(std::max(0.0, (z * z + 1) * below + z * density - mean * mean));
-  };
-  double sd = spread;
-  for (int turn = 0; turn < 30 && target < 6 * sd; ++turn) sd *= spread / clipped(sd);
-  return sd;
+/// The mu and sigma for which max(0, mu + sigma N) has the given moments. A mu below 0 cannot be
+/// told from a greater sigma, so it is held at 0.
+MeanAndSd unclipped(MeanAndSd seen) {
+  MeanAndSd law = seen;
+  for (int turn = 0; turn < 30 && law.mean < 6 * law.sd; ++turn) {
+    const double z = law.mean / law.sd;
+    const double mean = z * normal_share(z) + normal_density(z);
+    const double square = (z * z + 1) * normal_share(z) + z * normal_density(z);
+    law = {std::max(0.0, law.mean + seen.mean - law.sd * mean),
+           seen.sd / std::sqrt(square - mean * mean)};
+  }
+  return law;
 }
 
 }  // namespace
 
 LevelEstimate estimate_level(std::span<const Measurement> readings, const DeviceOptions& device) {
-  LevelEstimate level{.target_s = readings.front().target_s, .readings = readings.size()};
+  LevelEstimate level{.target_s = readings.front().target_s};
   Estimate estimate{.variances = Eigen::Vector3d(1e-2, 1e-4, 1e-4)};
   std::vector<Trace> traces;
   for (auto first = readings.begin(); first != readings.end();) {
@@ -143,8 +144,13 @@ LevelEstimate estimate_level(std::span<const Measurement> readings, const Device
 
   constexpr int turns = 20;
   for (int turn = 0; turn < turns; ++turn) score_once(traces, estimate);
-  level.programming_sd_s =
-      unclipped_sd(level.target_s, estimate.mean_s * std::sqrt(estimate.variances[0]));
+  const MeanAndSd programmed =
+      unclipped({estimate.mean_s, estimate.mean_s * std::sqrt(estimate.variances[0])});
+  // Readings that are nothing like the law can throw the iteration off.
+  if (!std::isfinite(programmed.mean + programmed.sd + estimate.drift + estimate.variances.sum()))
+    return level;
+  level.programming_offset_s = programmed.mean - level.target_s;
+  level.programming_sd_s = programmed.sd;
   level.drift_mean = std::max(0.0, estimate.drift);
   level.drift_sd = std::sqrt(estimate.drift_variance());
   if (traces.size() < readings.size())

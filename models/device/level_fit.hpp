@@ -1,11 +1,22 @@
-// The model's parameters from the readings of one target.
+// The PCM law's parameters from the readings of one target.
 #pragma once
 
 #include <span>
 
-#include "models/device/fit.hpp"
+#include "models/device/fit_levels.hpp"
+#include "models/device/options.hpp"
 
 namespace hdxbar {
+
+/// The PCM law's parameters at one target, before curves are drawn through them.
+struct LevelEstimate {
+  double target_s = 0;
+  double programming_offset_s = 0;
+  double programming_sd_s = 0;
+  double drift_mean = 0;
+  double drift_sd = 0;
+  double flicker = 0;
+};
 
 /// `readings` are in the order of device and time. `device` gives t0 and t_read.
 ///

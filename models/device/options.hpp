@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "models/device/curve.hpp"
 
 namespace hdxbar {
+
+struct Distribution;
 
 enum class ReadNoise { frozen, per_read, off };
 
@@ -31,6 +34,8 @@ struct DeviceFigures {
   std::size_t states = 0;  ///< That can be programmed; 0 for a continuum.
   std::size_t write_pulses = 1;
   std::size_t parallel = 1;  ///< Physical devices that act as one, for area and programming.
+  /// If there is one, the device follows the measured law, and the curves below do not act.
+  std::shared_ptr<const Distribution> distribution;
   Curve programming_offset;  ///< The mean error, as a share of g_max, by target.
   Curve programming_sd;      ///< As a share of g_max, by target.
   Curve drift_mean;          ///< Of the drift exponent, by target.

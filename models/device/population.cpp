@@ -2,48 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
-#include <numbers>
 #include <vector>
 
 #include "hdc/parallel.hpp"
 #include "models/device/ageing.hpp"
+#include "models/simd/device.hpp"
 
 namespace hdxbar {
-namespace {
-
-using PatchValues = std::array<float, patch_devices>;
-
-DeviceLaw law_of(const DeviceOptions& device) {
-  const double time_s = device.age_s + device.first_read_s;
-  const double flicker_band = (time_s + device.read_time_s) / (2 * device.read_time_s);
-  // Arrhenius: g(T) = g(T0) exp(Ea (1 / T0 - 1 / T) / k).
-  const double doublings_per_ev = (1 / room_temperature_k - 1 / device.temperature_k) /
-                                  boltzmann_ev_per_k * std::numbers::log2e;
-  return {
-      .programming_offset = FloatCurve(device.programming_offset),
-      .programming_sd = FloatCurve(device.programming_sd),
-      .drift_mean = FloatCurve(device.drift_mean),
-      .drift_sd = FloatCurve(device.drift_sd),
-      .flicker = FloatCurve(device.flicker),
-      .read_sd = FloatCurve(device.read_sd),
-      .log2_time = static_cast<float>(std::log2(time_s / device.first_read_s)),
-      .flicker_growth = static_cast<float>(std::sqrt(std::max(0.0, std::log(flicker_band)))),
-      .log2_warming_reset = static_cast<float>(device.activation_reset_ev * doublings_per_ev),
-      .log2_warming_set = static_cast<float>(device.activation_set_ev * doublings_per_ev),
-  };
-}
-
-}  // namespace
 
 DevicePopulation::DevicePopulation(const DeviceOptions& options, const RandomStream& random,
                                    std::uint64_t writing)
     : options_(options),
-      law_(law_of(options)),
-      programming_(random.fork("programming").fork(writing)),
-      drift_(random.fork("drift").fork(writing)),
-      read_(random.fork("read").fork(writing).fork(std::bit_cast<std::uint64_t>(options.age_s))),
+      law_((options.distribution ? make_measured_law : make_pcm_law)(options, random, writing)),
       stuck_(random.fork("stuck")),
       retention_(random.fork("retention")) {
   // Worn devices stick high or low alike. They take the lots next to those that were always stuck.
@@ -58,27 +29,19 @@ DevicePopulation::DevicePopulation(const DeviceOptions& options, const RandomStr
 void DevicePopulation::draw(std::uint64_t patch, std::span<const float> targets,
                             std::span<float> conductances, std::span<float> variances,
                             std::span<std::int8_t> stuck) const {
-  alignas(64) std::array<PatchValues, 4> buffers;
+  alignas(64) std::array<PatchValues, 2> buffers;
   if (const auto least = static_cast<float>(floor_share(options_)); least > 0) {
-    std::ranges::transform(targets, buffers[3].begin(),
+    std::ranges::transform(targets, buffers[1].begin(),
                            [&](float target) { return least + target * (1 - least); });
-    targets = std::span(buffers[3]).first(targets.size());
+    targets = std::span(buffers[1]).first(targets.size());
   }
-  const auto normals = [&](bool wanted, const RandomStream& stream, PatchValues& buffer) {
-    const std::span<float> draws(buffer.data(), wanted ? targets.size() : 0);
-    stream.normals(patch, draws);
-    return draws;
-  };
-  const DeviceDraws draws{
-      .programming = normals(options_.programming_noise, programming_, buffers[0]),
-      .drift = normals(options_.drift && options_.age_s > 0, drift_, buffers[1]),
-      .read = normals(options_.read_noise == ReadNoise::frozen, read_, buffers[2])};
   if (!varies_per_read()) variances = {};
-  realise_devices(law_, targets, draws, conductances, variances);
+  law_->draw(patch, targets, conductances, variances);
 
   if (retention_used_ > 0) {
-    crystallise(retention_used_, options_.retention_spread, normals(true, retention_, buffers[0]),
-                conductances, variances);
+    const std::span<float> draws(buffers[0].data(), targets.size());
+    retention_.normals(patch, draws);
+    crystallise(retention_used_, options_.retention_spread, draws, conductances, variances);
   }
 
   if (!any_stuck()) return;

@@ -3,15 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "hdc/random.hpp"
+#include "models/device/law.hpp"
 #include "models/device/options.hpp"
-#include "models/simd/device.hpp"
 
 namespace hdxbar {
-
-inline constexpr std::size_t patch_devices = 1024;
 
 struct StuckCounts {
   std::uint64_t high = 0;
@@ -32,7 +31,7 @@ class DevicePopulation {
   DevicePopulation(const DeviceOptions& options, const RandomStream& random,
                    std::uint64_t writing = 0);
 
-  bool varies_per_read() const { return options_.read_noise == ReadNoise::per_read; }
+  bool varies_per_read() const { return law_->varies_per_read(); }
 
   /// From their making or from wear.
   bool any_stuck() const { return options_.stuck_high + options_.stuck_low > 0; }
@@ -46,10 +45,7 @@ class DevicePopulation {
 
  private:
   DeviceOptions options_;
-  DeviceLaw law_;
-  RandomStream programming_;
-  RandomStream drift_;
-  RandomStream read_;
+  std::shared_ptr<const DeviceLaw> law_;
   RandomStream stuck_;
   RandomStream retention_;
   double retention_used_ = 0;

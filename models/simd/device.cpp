@@ -42,22 +42,25 @@ HWY_INLINE Floats evaluate(const FloatCurve& curve, Floats x) {
   return evaluate(curve, x, curve.knee > 0 ? floored_log2(x) : x);
 }
 
+HWY_INLINE Floats warming_at(float log2_reset, float log2_set, Floats log2_target) {
+  // From 0 at g_max to 1 at a hundredth of it, which is about where a reset device lies.
+  const Floats amorphous = hn::Min(log2_target * splat(-0.150515F), splat(1));
+  return polynomial(amorphous, log2_set, log2_reset - log2_set);
+}
+
 /// What follows from a device's target alone.
 struct TargetParameters {
   Floats aim, programming_sd, drift_mean, drift_sd, log2_warming, read_sd;
 };
 
-HWY_INLINE TargetParameters parameters_at(const DeviceLaw& law, Floats target, bool ages) {
+HWY_INLINE TargetParameters parameters_at(const PcmParameters& law, Floats target, bool ages) {
   const Floats log2_target = ages ? floored_log2(target) : target;
-  // From 0 at g_max to 1 at a hundredth of it, which is about where a reset device lies.
-  const Floats amorphous = hn::Min(log2_target * splat(-0.150515F), splat(1));
-  return {
-      target + evaluate(law.programming_offset, target),
-      evaluate(law.programming_sd, target),
-      ages ? evaluate(law.drift_mean, target, log2_target) : target,
-      ages ? evaluate(law.drift_sd, target, log2_target) : target,
-      polynomial(amorphous, law.log2_warming_set, law.log2_warming_reset - law.log2_warming_set),
-      evaluate(law.read_sd, target)};
+  return {target + evaluate(law.programming_offset, target),
+          evaluate(law.programming_sd, target),
+          ages ? evaluate(law.drift_mean, target, log2_target) : target,
+          ages ? evaluate(law.drift_sd, target, log2_target) : target,
+          warming_at(law.log2_warming_reset, law.log2_warming_set, log2_target),
+          evaluate(law.read_sd, target)};
 }
 
 /// g_prog = max(0, target + offset + sigma N)
@@ -66,15 +69,15 @@ HWY_INLINE Floats programmed(const TargetParameters& parameters, Floats draw) {
 }
 
 /// log2 of (t / t0)^-nu, for nu = |mean + sd N|
-HWY_INLINE Floats log2_drift(const DeviceLaw& law, const TargetParameters& parameters,
+HWY_INLINE Floats log2_drift(const PcmParameters& law, const TargetParameters& parameters,
                              Floats draw) {
   return hn::Abs(hn::MulAdd(parameters.drift_sd, draw, parameters.drift_mean)) *
          splat(-law.log2_time);
 }
 
 /// sigma = g Q(g_prog) sqrt(ln((t + t_read) / (2 t_read))), with the additive part in quadrature
-HWY_INLINE Floats read_sd(const DeviceLaw& law, const TargetParameters& parameters, Floats g_prog,
-                          Floats g) {
+HWY_INLINE Floats read_sd(const PcmParameters& law, const TargetParameters& parameters,
+                          Floats g_prog, Floats g) {
   const Floats flicker = g * evaluate(law.flicker, g_prog) * splat(law.flicker_growth);
   if (hn::AllTrue(FloatTag(), parameters.read_sd == splat(0))) return hn::Abs(flicker);
   return hn::Sqrt(hn::MulAdd(flicker, flicker, parameters.read_sd * parameters.read_sd));
@@ -94,9 +97,9 @@ HWY_INLINE void clip_moments(Floats& mean, Floats sd, Floats& variance) {
   variance = sd * sd * hn::NegMulAdd(lift, z + lift, splat(1) - tail);
 }
 
-void realise(const DeviceLaw& shared_law, std::span<const float> targets, const DeviceDraws& draws,
-             std::span<float> conductances, std::span<float> variances) {
-  const DeviceLaw law = shared_law;  // A copy cannot be aliased by the stores.
+void realise(const PcmParameters& shared_law, std::span<const float> targets,
+             const DeviceDraws& draws, std::span<float> conductances, std::span<float> variances) {
+  const PcmParameters law = shared_law;  // A copy cannot be aliased by the stores.
   const bool drifts = !draws.drift.empty();
   const bool ages = drifts || law.log2_warming_reset != 0 || law.log2_warming_set != 0;
   // Half of the devices in differential pairs are left at zero.
@@ -124,6 +127,14 @@ void realise(const DeviceLaw& shared_law, std::span<const float> targets, const 
   }
 }
 
+void warm(float log2_reset, float log2_set, std::span<const float> targets,
+          std::span<float> conductances) {
+  for (std::size_t i = 0; i < targets.size(); i += float_lanes) {
+    const Floats factor = exp2(warming_at(log2_reset, log2_set, floored_log2(load(targets, i))));
+    store(load(conductances, i) * factor, conductances, i);
+  }
+}
+
 void crystallise_devices(float log2_used, float log2_spread, std::span<const float> draws,
                          std::span<float> conductances, std::span<float> variances) {
   for (std::size_t i = 0; i < draws.size(); i += float_lanes) {
@@ -141,6 +152,7 @@ HWY_AFTER_NAMESPACE();
 namespace hdxbar {
 
 HWY_EXPORT(realise);
+HWY_EXPORT(warm);
 HWY_EXPORT(crystallise_devices);
 
 FloatCurve::FloatCurve(const Curve& curve)
@@ -156,9 +168,15 @@ FloatCurve::FloatCurve(const Curve& curve)
                          [&](double term) { return static_cast<float>(term / curve.divisor); });
 }
 
-void realise_devices(const DeviceLaw& law, std::span<const float> targets, const DeviceDraws& draws,
-                     std::span<float> conductances, std::span<float> variances) {
+void realise_devices(const PcmParameters& law, std::span<const float> targets,
+                     const DeviceDraws& draws, std::span<float> conductances,
+                     std::span<float> variances) {
   HWY_DYNAMIC_DISPATCH(realise)(law, targets, draws, conductances, variances);
+}
+
+void warm_devices(float log2_warming_reset, float log2_warming_set, std::span<const float> targets,
+                  std::span<float> conductances) {
+  HWY_DYNAMIC_DISPATCH(warm)(log2_warming_reset, log2_warming_set, targets, conductances);
 }
 
 void crystallise(double used, double spread, std::span<const float> draws,

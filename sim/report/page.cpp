@@ -83,7 +83,7 @@ json::value page_details(const Result& result) {
 
 std::string page_text(std::string_view kind, const json::value& content) {
   std::string scripts;
-  for (const char* name : {"/document.js", "/charts.js", "/run.js", "/studies.js"}) {
+  for (const char* name : {"/document.js", "/charts.js", "/run.js", "/fit.js", "/studies.js"}) {
     scripts += page_file(name);
   }
   return fmt::format(fmt::runtime(page_file("/page.html")), fmt::arg("kind", kind),

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include "sim/settings/config_file.hpp"
+#include "sim/settings/distribution_setting.hpp"
 #include "sim/settings/hardware_settings.hpp"
 
 namespace hdxbar {
@@ -169,7 +170,7 @@ void declare_settings(SettingTable& table, DeviceOptions& device) {
                  "At which the chip is read and calibrated; it is programmed at 300 K");
   table.flag("device.programming_noise", device.programming_noise,
              "Whether devices miss their targets");
-  table.flag("device.drift", device.drift, "Whether conductance falls with age")
+  table.flag("device.drift", device.drift, "Whether conductance changes with age")
       .acts_if(device.age_s > 0, "device.age is 0");
   table.choice("device.read_noise", device.read_noise, {"frozen", "per-read", "off"},
                "Frozen noise is one draw for each chip and age");
@@ -215,6 +216,11 @@ void declare_settings(SettingTable& table, DeviceOptions& device) {
   declare_curve(table, "device.read_sd", device.read_sd,
                 "Additive read noise as a share of g_max, by target")
       .acts_if(noisy, "device.read_noise is off");
+  declare_distribution(table, device.distribution);
+  for (const char* part : {"programming_offset", "programming_sd", "drift_", "flicker", "read_"}) {
+    table.act_if(std::string("device.") + part, !device.distribution,
+                 "device.distribution holds the device's errors, drift and read noise");
+  }
   table.quantity("device.activation_reset", device.activation_reset_ev, Unit::electronvolt, {0, 1},
                  "The activation energy of conduction in a reset device");
   table.quantity(

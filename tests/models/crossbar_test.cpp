@@ -385,5 +385,22 @@ TEST(Crossbar, AWrittenColumnHasItsOwnAgeAndLeavesTheOthersAlone) {
   EXPECT_NE(array.read(crossbar, 0)[3], totals[3]);
 }
 
+TEST(Crossbar, AWrittenColumnOfMeasuredDevicesHasItsOwnAge) {
+  // Every device reads its target at first, and half of it after a day.
+  std::string table = "device.distribution={ targets = [0, 1], ages_s = [0, 86400], ";
+  table += "correlations = [1], quantiles = [";
+  for (const char* value : {"0,", "0,", "1,", "0.5,"}) {
+    for (int i = 0; i < 17; ++i) table += value;
+  }
+  RandomArray array(64, 40, {table + "] }", "device.age=1d", "adc.quantise=false"});
+  std::ranges::fill(array.inputs.row(0), 127);
+  Crossbar crossbar = array.chip();
+  const std::vector<float> full(64, 1);
+  crossbar.write(3, full, 0);
+  crossbar.write(35, full, 86400);
+  const std::vector<float> totals = array.read(crossbar, 0);
+  EXPECT_NEAR(totals[3] / totals[35], 0.5, 1e-3);
+}
+
 }  // namespace
 }  // namespace hdxbar

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "models/device/population.hpp"
+#include "models/simd/device.hpp"
 #include "tests/support/studies.hpp"
 #include "tests/support/targets.hpp"
 #include "workloads/table/table.hpp"
@@ -75,16 +76,16 @@ TEST(Device, TheSimdCodeEqualsThePublishedFormulasOnEveryTarget) {
   for (std::size_t i = 0; i < 3; ++i) RandomStream(2).normals(i, draws.row(i));
   const double t = 86400 + 20;
   const double band = std::sqrt(std::log((t + 250e-9) / 500e-9));
-  const DeviceLaw law{FloatCurve(device.programming_offset),
-                      FloatCurve(device.programming_sd),
-                      FloatCurve(device.drift_mean),
-                      FloatCurve(device.drift_sd),
-                      FloatCurve(device.flicker),
-                      FloatCurve(device.read_sd),
-                      static_cast<float>(std::log2(t / 20)),
-                      static_cast<float>(band),
-                      0,
-                      0};
+  const PcmParameters law{FloatCurve(device.programming_offset),
+                          FloatCurve(device.programming_sd),
+                          FloatCurve(device.drift_mean),
+                          FloatCurve(device.drift_sd),
+                          FloatCurve(device.flicker),
+                          FloatCurve(device.read_sd),
+                          static_cast<float>(std::log2(t / 20)),
+                          static_cast<float>(band),
+                          0,
+                          0};
   on_every_target([&] {
     std::vector<float> found(patch_devices);
     realise_devices(law, targets, {draws.row(0), draws.row(1), draws.row(2)}, found, {});

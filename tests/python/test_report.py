@@ -90,3 +90,20 @@ def test_a_campaign_ranks_its_targets(small, command, tmp_path):
     labels = [label.rstrip("*") for label in page.labels("failure-rate-by-target")]
     assert [label for label in labels if label in ranking] == ranking
     assert "Plans for 100 times fewer" in html.unescape(page.main)
+
+
+def test_a_fit_draws_the_readings_beside_the_model(command, tmp_path):
+    random = np.random.default_rng(2)
+    cell, time = (axis.ravel() for axis in np.meshgrid(np.arange(300), [1, 100, 10000]))
+    target = 2 + cell % 3 * 9
+    reading = target + np.log10(10 * time) * random.exponential(0.3, len(cell))
+    table = tmp_path / "<img src=x>.csv"
+    columns = {"cell": cell, "target (uS)": target, "time (s)": time, "g (uS)": reading}
+    pd.DataFrame(columns).to_csv(table, index=False)
+    command("fit", table, "--law=pcm", "--report", tmp_path / "report.html", settings={})
+    page = Page(tmp_path)
+    assert len(page.charts) == 2 + 3
+    assert len(page.marks("spread", "symbol")) == 9
+    assert len(page.marks("spread", "line")) == 3
+    assert "The fit is poor in its mean" in page.main
+    assert "<img" not in re.sub(r'"[^"]*"', "", page.main)

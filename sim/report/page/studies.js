@@ -152,6 +152,6 @@ function injectPage({ result: study, details }) {
   addSettings(details.config, study.settings, study.hdxbar_version);
 }
 
-const pages = { run: runPage, sweep: sweepPage, search: searchPage, inject: injectPage };
+const pages = { run: runPage, sweep: sweepPage, search: searchPage, inject: injectPage, fit: fitPage };
 pages[document.body.dataset.kind](JSON.parse(document.getElementById("content").textContent));
 Promise.all(drawings).then(() => { document.body.dataset.drawn = drawings.length; });

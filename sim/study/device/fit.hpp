@@ -2,24 +2,28 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "models/device/fit.hpp"
+#include "sim/study/device/measurements.hpp"
 #include "sim/study/input_files.hpp"
 
 namespace hdxbar {
 
 struct FitResult {
+  Levels measured;
   DeviceFit fit;
-  std::vector<std::string> notes;
+  /// A sentence for each of the mean, the spread and the tails that the model misses.
+  std::vector<std::string> faults;
+  std::vector<std::string> notes;  ///< The faults come first.
 };
 
 /// The files that fit_study() reads.
 std::vector<InputFile> fit_inputs(const Settings& settings, const std::filesystem::path& table);
 
-/// `unit` is that of the conductances that have none in the table. It may be empty.
-FitResult fit_study(const Settings& settings, const std::filesystem::path& table,
-                    const std::string& unit);
+FitResult fit_study(const Settings& settings, const MeasurementFile& table,
+                    std::optional<LawKind> law = {});
 
 }  // namespace hdxbar

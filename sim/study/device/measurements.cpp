@@ -4,185 +4,233 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "hdc/error.hpp"
-#include "workloads/table/table.hpp"
+#include "models/device/distribution_fit.hpp"
+#include "sim/study/device/columns.hpp"
 
 namespace hdxbar::device {
 namespace {
 
-/// The runs of letters in a column's name: "Target (uS)" and "target_uS" give the same two.
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words(1);
-  for (const unsigned char letter : name) {
-    if (std::isalpha(letter) != 0 || letter >= 0x80) {
-      words.back() += static_cast<char>(letter);
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
+using Notes = std::vector<std::string>;
 
-std::string lower(std::string word) {
-  std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
-  return word;
-}
-
-bool has_word(std::string_view name, const std::vector<std::string>& wanted) {
-  return std::ranges::any_of(words_of(name), [&](const std::string& word) {
-    return std::ranges::count(wanted, lower(word)) > 0;
-  });
-}
-
-struct Columns {
-  std::size_t target = 0;
-  std::size_t time = 1;
-  std::size_t conductance = 2;
-  std::optional<std::size_t> device;
+struct TableRow {
+  std::size_t index = 0;
+  std::string level;  ///< As the table names it, or its target.
+  double temperature_k = room_temperature_k;
+  Measurement reading;
 };
 
-Columns find_columns(const Table& table) {
-  if (table.names.empty()) {
-    if (table.columns == 3 || table.columns == 4)
-      return {.device = table.columns == 4 ? std::optional<std::size_t>(3) : std::nullopt};
-    throw InputError(fmt::format(
-        "{} has {} columns and no header; name them target, time, conductance and device",
-        table.source, table.columns));
-  }
-  std::vector<bool> taken(table.names.size());
-  const auto find = [&](const std::vector<std::string>& words, bool needed) {
-    std::optional<std::size_t> found;
-    for (std::size_t column = 0; column < taken.size(); ++column) {
-      if (taken[column] || !has_word(table.names[column], words)) continue;
-      if (found) {
-        throw InputError(fmt::format("{}: {} and {} could both be the {}; rename one", table.source,
-                                     table.describe(*found), table.describe(column),
-                                     words.front()));
-      }
-      found = column;
-      taken[column] = true;
-    }
-    if (needed && !found) {
-      throw InputError(fmt::format("{} has no column '{}', only {}", table.source, words.front(),
-                                   fmt::join(table.names, ", ")));
-    }
-    return found;
+std::vector<TableRow> read_rows(const Table& table, const Columns& columns, const std::string& unit,
+                                Notes& notes) {
+  const auto quantities = [&](std::optional<std::size_t> column, Unit kind,
+                              const std::string& given) {
+    return column ? std::optional(Quantities(table, *column, kind, given)) : std::nullopt;
   };
-  return {*find({"target"}, true), *find({"time", "age", "t"}, true),
-          *find({"conductance", "g"}, true), find({"device", "cell", "id"}, false)};
+  const Unit kind = columns.reads_resistance ? Unit::ohm : Unit::siemens;
+  const Quantities conductances(table, columns.reading, kind, unit);
+  const auto targets = quantities(columns.target, kind, unit);
+  const auto times = quantities(columns.time, Unit::second, "");
+  const auto temperatures = quantities(columns.temperature, Unit::kelvin, "");
+
+  std::vector<TableRow> rows;
+  std::map<std::string, std::size_t> devices;
+  for (std::size_t index = 0; index < table.rows; ++index) {
+    TableRow row{index,
+                 columns.level ? table.word(index, *columns.level) : "",
+                 temperatures ? (*temperatures)(index) : room_temperature_k,
+                 {targets ? (*targets)(index) : 0, times ? (*times)(index) : 0, conductances(index),
+                  table.rows + index}};
+    Measurement& reading = row.reading;
+    if (targets) row.level = fmt::format("{}", reading.target_s);
+    if (row.level.empty() ||
+        std::isnan(reading.target_s + reading.time_s + reading.conductance_s + row.temperature_k))
+      continue;
+    if (reading.target_s < 0 || reading.time_s < 0)
+      throw InputError(table.where(index) + ": a target or a time cannot be negative");
+    std::string name;
+    for (const std::size_t column : columns.device) name += table.word(index, column) + '\n';
+    if (name.size() > columns.device.size()) {
+      reading.device = devices.try_emplace(row.level + '\n' + name, devices.size()).first->second;
+    }
+    rows.push_back(std::move(row));
+  }
+  require(!rows.empty(), table.source + " has no row without a missing value");
+  if (rows.size() < table.rows) {
+    notes.push_back(
+        fmt::format("{} rows with a missing value were left out.", table.rows - rows.size()));
+  }
+  if (times && columns.time && !times->has_unit() && table.number(0, *columns.time))
+    notes.emplace_back("Times have no unit, and were taken as seconds.");
+  return rows;
 }
 
-/// The cells of one column, in SI units.
-class Quantities {
- public:
-  Quantities(const Table& table, std::size_t column, Unit unit, const std::string& given_unit)
-      : table_(table), column_(column), unit_(unit), bare_(parse_quantity("1" + given_unit, unit)) {
-    if (!bare_)
-      throw InputError(
-          fmt::format("--unit cannot be '{}'; it takes a unit such as uS", given_unit));
-    if (given_unit.empty() && unit == Unit::siemens) bare_.reset();
-    const std::vector<std::string> words = words_of(table.names.empty() ? "" : table.names[column]);
-    for (std::size_t i = 1; i < words.size(); ++i) {
-      std::string word = lower(words[i]);
-      // Beside a conductance, "us" can only be microsiemens.
-      if (unit == Unit::siemens && word.ends_with('s')) word.back() = 'S';
-      const std::optional<double> factor = parse_quantity("1" + word, unit);
-      const bool fragment = !factor && word.size() == 1 && word != "g" && word != "t";
-      if (fragment || (factor && named_)) refuse_name(words[i]);
-      if (factor) bare_ = factor;
-      named_ = named_ || factor;
-    }
-    if (!named_ && words.size() > 1 &&
-        table.names[column].find_first_of("([/") != std::string::npos)
-      refuse_name(words.back());
+/// Keeps the rows of one temperature, and returns it unless it is that of a room.
+std::optional<double> keep_one_temperature(std::vector<TableRow>& rows, const Table& table,
+                                           double wanted_k, Notes& notes) {
+  constexpr double tolerance_k = 8;
+  const auto [coldest, hottest] = std::ranges::minmax(rows, {}, &TableRow::temperature_k);
+  if (hottest.temperature_k - coldest.temperature_k > tolerance_k) {
+    std::set<long> found;
+    for (const TableRow& row : rows) found.insert(std::lround(row.temperature_k - 273.15));
+    const std::size_t others = std::erase_if(rows, [&](const TableRow& row) {
+      return std::abs(row.temperature_k - wanted_k) > tolerance_k;
+    });
+    require(!rows.empty(),
+            fmt::format("{} has readings at {} C, and a fit takes one temperature; choose it, as "
+                        "in --set device.temperature={}C",
+                        table.source, fmt::join(found, ", "), *found.begin()));
+    notes.push_back(fmt::format("{} rows at other temperatures than {} were left out.", others,
+                                format_quantity(wanted_k, Unit::kelvin)));
   }
+  const double kept_k = rows.front().temperature_k;
+  return std::abs(kept_k - room_temperature_k) > tolerance_k ? std::optional(kept_k) : std::nullopt;
+}
 
-  bool has_named_unit() const { return named_; }
-
-  /// NaN for a missing value.
-  double operator()(std::size_t row) const {
-    // No device conducts this much, so a greater bare number cannot be in siemens.
-    constexpr double most_siemens = 0.01;
-    const std::optional<double> number = table_.number(row, column_);
-    if (number && (bare_ || !(std::abs(*number) > most_siemens)))
-      return *number * bare_.value_or(1);
-    std::string text = table_.text(row, column_);
-    const std::string place =
-        fmt::format("{}: '{}' in {}", table_.where(row), text, table_.describe(column_));
-    if (number)
-      throw InputError(place + " has no unit; put one in the column's name, or give --unit uS");
-    std::ranges::replace(text, ',', '.');
-    if (const std::optional<double> value = parse_quantity(text, unit_)) return *value;
-    throw InputError(place + (unit_ == Unit::second ? " is not a time" : " is not a conductance"));
+/// Instruments mark a failed reading by a number such as -9999 or 9.9e37.
+void drop_failed_readings(std::vector<TableRow>& rows, const Table& table, Notes& notes) {
+  std::map<std::string, std::vector<double>> levels;
+  std::size_t negative = 0;
+  double top_s = 0;
+  for (const TableRow& row : rows) {
+    levels[row.level].push_back(row.reading.conductance_s);
+    top_s = std::max(top_s, row.reading.target_s);
+    if (row.reading.conductance_s < 0) ++negative;
   }
-
- private:
-  [[noreturn]] void refuse_name(const std::string& word) const {
-    throw InputError(
-        fmt::format("{}: {} has the unknown unit '{}'; write one such as (uS), (s) or (min)",
-                    table_.source, table_.describe(column_), word));
+  require(2 * negative <= rows.size(),
+          fmt::format("{}: {} of {} readings are negative; check their sign", table.source,
+                      negative, rows.size()));
+  const double greatest_target_s = top_s;
+  double greatest_median_s = 0;
+  for (auto& [level, values] : levels) {
+    if (values.size() < 3) continue;
+    std::ranges::sort(values);
+    greatest_median_s = std::max(greatest_median_s, sample_quantile(values, 0.5));
   }
+  top_s = std::max(top_s, greatest_median_s);
+  const auto failed = [&](const TableRow& row) {
+    return row.reading.conductance_s < -top_s || row.reading.conductance_s > 100 * top_s;
+  };
+  require(greatest_target_s == 0 || greatest_median_s == 0 ||
+              std::abs(std::log10(greatest_median_s / greatest_target_s)) < 1.5,
+          fmt::format("{}: the targets reach {}, but the readings {}; check their units",
+                      table.source, format_quantity(greatest_target_s, Unit::siemens),
+                      format_quantity(greatest_median_s, Unit::siemens)));
+  if (const auto first = std::ranges::find_if(rows, failed); top_s > 0 && first != rows.end()) {
+    const std::string place = table.where(first->index);
+    notes.push_back(fmt::format(
+        "{} readings lie far outside the device's range, and were left out as failed; the first is "
+        "in {}.",
+        std::erase_if(rows, failed), place));
+  }
+  const auto kept = std::ranges::count_if(
+      rows, [](const TableRow& row) { return row.reading.conductance_s < 0; });
+  if (kept > 0) {
+    notes.push_back(fmt::format(
+        "{} readings are below 0, as an instrument's noise can make them. The model reads 0 there.",
+        kept));
+  }
+}
 
-  const Table& table_;
-  std::size_t column_;
-  bool named_ = false;
-  Unit unit_;
-  std::optional<double> bare_;  ///< The value of a bare 1, if that is known.
-};
+/// The moments of each level's readings at its earliest time, or within a fifth more.
+std::map<std::string, MeanAndSd> first_readings(const std::vector<TableRow>& rows) {
+  std::map<std::string, double> earliest_s;
+  for (const TableRow& row : rows) {
+    double& time_s = earliest_s.try_emplace(row.level, row.reading.time_s).first->second;
+    time_s = std::min(time_s, row.reading.time_s);
+  }
+  std::map<std::string, std::vector<double>> values;
+  for (const TableRow& row : rows) {
+    if (row.reading.time_s <= 1.2 * earliest_s[row.level])
+      values[row.level].push_back(row.reading.conductance_s);
+  }
+  std::map<std::string, MeanAndSd> moments;
+  for (const auto& [level, own] : values) moments[level] = mean_and_sd(own);
+  return moments;
+}
+
+void set_targets(std::vector<TableRow>& rows, bool from_levels, Notes& notes) {
+  if (from_levels) {
+    const std::map<std::string, MeanAndSd> first = first_readings(rows);
+    for (TableRow& row : rows)
+      row.reading.target_s = rounded_to(4, std::max(0.0, first.at(row.level).mean));
+    notes.emplace_back("Each level's target was taken to be the mean of its first readings.");
+    return;
+  }
+  // A target of 0 asks for the least that the device can do. If that is well above 0, it is g_min.
+  double next_s = HUGE_VAL;
+  for (const TableRow& row : rows) {
+    if (row.reading.target_s > 0) next_s = std::min(next_s, row.reading.target_s);
+  }
+  const auto reset =
+      std::ranges::find(rows, 0, [](const TableRow& row) { return row.reading.target_s; });
+  if (reset == rows.end() || next_s == HUGE_VAL) return;
+  const auto [mean, sd] = first_readings(rows).at(reset->level);
+  if (mean <= 2 * sd || mean >= 0.9 * next_s) return;
+  const double least_s = rounded_to(4, mean);
+  for (TableRow& row : rows) {
+    if (row.reading.target_s == 0) row.reading.target_s = least_s;
+  }
+  notes.push_back(fmt::format("Devices with the target 0 read {}, which was taken as their target.",
+                              format_quantity(least_s, Unit::siemens)));
+}
+
+void note_repeats(const std::vector<Measurement>& readings, Notes& notes) {
+  std::vector<std::pair<std::size_t, double>> reads;
+  reads.reserve(readings.size());
+  for (const Measurement& reading : readings) reads.emplace_back(reading.device, reading.time_s);
+  std::ranges::sort(reads);
+  const std::size_t repeats = std::ranges::unique(reads).size();
+  if (repeats == 0) return;
+  notes.push_back(fmt::format(
+      "{} rows repeat a device and a time, and were taken as further reads of it. If it takes "
+      "several columns to name a device, give --column device=NAME for each.",
+      repeats));
+}
 
 }  // namespace
 
-std::vector<Measurement> read_measurements(const std::filesystem::path& path,
-                                           const std::string& unit, const Settings& settings,
-                                           std::vector<std::string>& notes) {
-  const Table table = read_table(path, settings.data.table);
+Measurements read_measurements(const MeasurementFile& file, const Settings& settings,
+                               Notes& notes) {
+  const Table table = read_table(file.path, settings.data.table);
   notes.insert(notes.end(), table.notes.begin(), table.notes.end());
-  const Columns columns = find_columns(table);
-  const Quantities targets(table, columns.target, Unit::siemens, unit);
-  const Quantities times(table, columns.time, Unit::second, "");
-  const Quantities conductances(table, columns.conductance, Unit::siemens, unit);
+  const Columns columns = find_columns(table, file.columns);
+  const DeviceOptions& device = settings.hardware.array.device;
+  std::vector<TableRow> rows = read_rows(table, columns, file.unit, notes);
 
-  std::vector<Measurement> measurements;
-  std::map<std::string, std::size_t> devices;
-  for (std::size_t row = 0; row < table.rows; ++row) {
-    Measurement reading{targets(row), times(row), conductances(row), table.rows + row};
-    if (std::isnan(reading.target_s + reading.time_s + reading.conductance_s)) continue;
-    if (reading.target_s < 0 || reading.time_s < 0) {
-      throw InputError(table.where(row) + ": a target or a time cannot be negative");
-    }
-    if (const std::string name = columns.device ? table.word(row, *columns.device) : "";
-        !name.empty()) {
-      reading.device = devices.try_emplace(name, devices.size()).first->second;
-    }
-    measurements.push_back(reading);
-  }
-  if (measurements.size() < table.rows) {
-    notes.push_back(fmt::format("{} rows with a missing value were left out.",
-                                table.rows - measurements.size()));
-  }
-  if (!times.has_named_unit() && table.number(0, columns.time))
-    notes.emplace_back("Times have no unit, and were taken as seconds.");
-  if (!columns.device) {
+  Measurements found{
+      .temperature_k = keep_one_temperature(rows, table, device.temperature_k, notes),
+      .names_devices = !columns.device.empty()};
+  drop_failed_readings(rows, table, notes);
+  set_targets(rows, columns.level.has_value(), notes);
+  for (const TableRow& row : rows) found.readings.push_back(row.reading);
+  if (!columns.time) {
+    // Times that went unseen would be pooled into one wide distribution.
+    std::set<std::size_t> devices;
+    for (const Measurement& reading : found.readings) devices.insert(reading.device);
+    require(devices.size() == rows.size(),
+            fmt::format("{} reads devices more than once, but has no column 'time'; name it with "
+                        "--column time=NAME",
+                        table.source));
     notes.emplace_back(
-        "Without a device column, read noise cannot be told from programming error, and is counted "
-        "as part of it.");
+        "No column gives a time, so all rows count as first readings. Name one with --column "
+        "time=NAME.");
   }
+  note_repeats(found.readings, notes);
 
-  const bool ages = (!table.names.empty() && has_word(table.names[columns.time], {"age"})) ||
-                    std::ranges::count(measurements, 0, &Measurement::time_s) > 0;
-  if (ages) {
-    const double first_read_s = settings.hardware.array.device.first_read_s;
-    for (Measurement& reading : measurements) reading.time_s += first_read_s;
+  if ((columns.time && is_called(table, *columns.time, {"age"})) ||
+      std::ranges::count(found.readings, 0, &Measurement::time_s) > 0) {
+    found.origin_s = device.first_read_s;
+    for (Measurement& reading : found.readings) reading.time_s += found.origin_s;
     notes.push_back(fmt::format(
         "Times were taken to count from a first read {} after programming (device.first_read).",
-        format_quantity(first_read_s, Unit::second)));
+        format_quantity(found.origin_s, Unit::second)));
   }
-  return measurements;
+  return found;
 }
 
 }  // namespace hdxbar::device

@@ -110,8 +110,7 @@ TEST(Fit, ATableAsASpreadsheetSavesItGivesTheSameFit) {
   EXPECT_THAT(fitted("target_uS,time_m,g_uS\n5,1,2\n"), HasSubstr("unknown unit 'm'"));
   EXPECT_THAT(fitted("Target (U S),time,g_uS\n5,1,2\n"), HasSubstr("unknown unit 'U'"));
   EXPECT_THAT(fitted("target_uS,time,current\n5,1,2\n"), HasSubstr("no column 'conductance'"));
-  EXPECT_THAT(fitted("target_uS,time,g_uS\n5,1,2\n5,2,2\n"),
-              HasSubstr("needs at least 8 devices and 3 times"));
+  EXPECT_THAT(fitted("target_uS,time,g_uS\n5,1,2\n5,2,2\n"), HasSubstr("needs at least 8 devices"));
 }
 
 }  // namespace
