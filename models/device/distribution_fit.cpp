@@ -70,8 +70,7 @@ void add_rows(Distribution& table, const Levels& measured, std::span<const Level
   std::vector<std::vector<double>> samples(table.ages_s.size());
   for (const Level& level : pool) {
     for (const Measurement& reading : level.readings) {
-      samples[reading.step].push_back((reading.conductance_s - level.target_s + target_s) /
-                                      g_max_s);
+      samples[reading.step].push_back((reading.at_step_s - level.target_s + target_s) / g_max_s);
     }
   }
   std::size_t enough = 1;
@@ -111,13 +110,14 @@ std::vector<double> correlations_of(const Levels& measured) {
     const Measurement* previous = nullptr;
     double earlier = 0;
     for (const Measurement& reading : level.readings) {
+      const bool same_device = previous != nullptr && previous->device == reading.device;
+      if (same_device && previous->step == reading.step) continue;
       const std::vector<double>& sample = sorted[reading.step];
-      const auto ties = std::ranges::equal_range(sample, reading.conductance_s);
+      const auto ties = std::ranges::equal_range(sample, reading.at_step_s);
       const double later = score_of_rank(static_cast<double>(ties.begin() - sample.begin()) +
                                              static_cast<double>(ties.size() - 1) / 2,
                                          sample.size());
-      if (previous != nullptr && previous->device == reading.device &&
-          previous->step + 1 == reading.step) {
+      if (same_device && previous->step + 1 == reading.step) {
         Sums& own = sums[previous->step];
         own = {own.product + earlier * later, own.earlier + earlier * earlier,
                own.later + later * later};

@@ -74,7 +74,8 @@ void arrange_times(Levels& arranged, double origin_s) {
     if (held < Levels::least_devices && starts.size() > 1) starts.pop_back();
   }
 
-  // Each step's time is the median of its readings' times.
+  // A step's time is the median of its readings' times. The first step's is the earliest, but for
+  // strays.
   std::vector<std::vector<double>> times(starts.size());
   for (Level& level : arranged.levels) {
     for (Measurement& reading : level.readings) {
@@ -83,9 +84,34 @@ void arrange_times(Levels& arranged, double origin_s) {
     }
   }
   for (std::vector<double>& own : times) {
-    const auto middle = own.begin() + std::ssize(own) / 2;
-    std::ranges::nth_element(own, middle);
-    arranged.times_s.push_back(*middle);
+    const std::size_t place = arranged.times_s.empty() ? Levels::least_devices - 1 : own.size() / 2;
+    std::ranges::nth_element(own, own.begin() + static_cast<std::ptrdiff_t>(place));
+    arranged.times_s.push_back(own[place]);
+  }
+}
+
+/// Moves readings to their step's time, along the level's trend within that step. Drift within a
+/// step would otherwise count as spread.
+void move_to_steps(Level& level, const std::vector<double>& times_s) {
+  struct Sums {
+    double count = 0, x = 0, y = 0, xx = 0, xy = 0, least = HUGE_VAL, most = -HUGE_VAL;
+  };
+  const auto lateness = [&](const Measurement& m) { return std::log(m.time_s / times_s[m.step]); };
+  std::vector<Sums> steps(times_s.size());
+  for (const Measurement& reading : level.readings) {
+    const double x = lateness(reading);
+    const double y = reading.conductance_s;
+    Sums& s = steps[reading.step];
+    s = {s.count + 1,        s.x + x, s.y + y, s.xx + x * x, s.xy + x * y, std::min(s.least, x),
+         std::max(s.most, x)};
+  }
+  for (Measurement& reading : level.readings) {
+    const Sums& s = steps[reading.step];
+    reading.at_step_s = reading.conductance_s;
+    // Over so short a span, or so few readings, the trend would be noise.
+    if (s.most - s.least < 0.2 || s.count < 2 * Levels::least_devices) continue;
+    const double slope = (s.count * s.xy - s.x * s.y) / (s.count * s.xx - s.x * s.x);
+    reading.at_step_s -= slope * (lateness(reading) - std::clamp(0.0, s.least, s.most));
   }
 }
 
@@ -110,6 +136,7 @@ Levels arrange_levels(std::vector<Measurement> measurements, double origin_s) {
                                  Levels::least_devices));
   }
   arrange_times(arranged, origin_s);
+  for (Level& level : arranged.levels) move_to_steps(level, arranged.times_s);
   return arranged;
 }
 
@@ -132,7 +159,7 @@ Levels half_of(const Levels& whole, std::size_t half, std::size_t most_devices) 
 std::vector<std::vector<double>> conductances_by_step(const Level& level, std::size_t steps) {
   std::vector<std::vector<double>> conductances(steps);
   for (const Measurement& reading : level.readings)
-    conductances[reading.step].push_back(reading.conductance_s);
+    conductances[reading.step].push_back(reading.at_step_s);
   return conductances;
 }
 

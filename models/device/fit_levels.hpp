@@ -12,7 +12,9 @@ struct Measurement {
   double conductance_s = 0;
   /// Readings of one target with the same number are of one device.
   std::size_t device = 0;
-  std::size_t step = 0;  ///< Its place in Levels::times_s, which arrange_levels() sets.
+  /// Set by arrange_levels(): its place in Levels::times_s, and what it would have read just then.
+  std::size_t step = 0;
+  double at_step_s = 0;
 };
 
 /// The devices that were programmed to one target.

@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "hdc/error.hpp"
+#include "hdc/nearest.hpp"
 #include "models/device/distribution_fit.hpp"
 #include "sim/study/device/columns.hpp"
 
@@ -41,7 +42,7 @@ std::vector<TableRow> read_rows(const Table& table, const Columns& columns, cons
   std::map<std::string, std::size_t> devices;
   for (std::size_t index = 0; index < table.rows; ++index) {
     TableRow row{index,
-                 columns.level ? table.word(index, *columns.level) : "",
+                 columns.level ? folded(table.word(index, *columns.level)) : "",
                  temperatures ? (*temperatures)(index) : room_temperature_k,
                  {targets ? (*targets)(index) : 0, times ? (*times)(index) : 0, conductances(index),
                   table.rows + index}};
@@ -59,7 +60,14 @@ std::vector<TableRow> read_rows(const Table& table, const Columns& columns, cons
     }
     rows.push_back(std::move(row));
   }
-  require(!rows.empty(), table.source + " has no row without a missing value");
+  if (rows.empty()) {
+    std::vector<std::string> empty;
+    for (std::size_t column = 0; column < table.columns; ++column) {
+      if (table.word(0, column).empty()) empty.push_back(table.describe(column));
+    }
+    throw InputError(fmt::format("{} has no value in {}, and every other row lacks one too",
+                                 table.where(0), fmt::join(empty, " or ")));
+  }
   if (rows.size() < table.rows) {
     notes.push_back(
         fmt::format("{} rows with a missing value were left out.", table.rows - rows.size()));
@@ -136,6 +144,24 @@ void drop_failed_readings(std::vector<TableRow>& rows, const Table& table, Notes
   }
 }
 
+/// A level with one row, among levels with many, is most likely a slip of the pen. Its reading
+/// would become a target.
+void drop_stray_levels(std::vector<TableRow>& rows, const Table& table, Notes& notes) {
+  std::map<std::string, std::size_t> counts;
+  for (const TableRow& row : rows) ++counts[row.level];
+  const auto stray = [&](const TableRow& row) { return counts[row.level] == 1; };
+  const auto first = std::ranges::find_if(rows, stray);
+  if (first == rows.end()) return;
+  const std::string example = fmt::format("'{}' in {}", first->level, table.where(first->index));
+  const std::size_t dropped = std::erase_if(rows, stray);
+  require(dropped < rows.size(),
+          fmt::format("most rows have a level of their own, such as {}; if these are targets, give "
+                      "--column target=NAME",
+                      example));
+  notes.push_back(fmt::format("{} rows with a level of their own were left out, such as {}.",
+                              dropped, example));
+}
+
 /// The moments of each level's readings at its earliest time, or within a fifth more.
 std::map<std::string, MeanAndSd> first_readings(const std::vector<TableRow>& rows) {
   std::map<std::string, double> earliest_s;
@@ -204,8 +230,10 @@ Measurements read_measurements(const MeasurementFile& file, const Settings& sett
 
   Measurements found{
       .temperature_k = keep_one_temperature(rows, table, device.temperature_k, notes),
-      .names_devices = !columns.device.empty()};
+      .names_devices = std::ranges::any_of(
+          rows, [&](const TableRow& row) { return row.reading.device < table.rows; })};
   drop_failed_readings(rows, table, notes);
+  if (columns.level) drop_stray_levels(rows, table, notes);
   set_targets(rows, columns.level.has_value(), notes);
   for (const TableRow& row : rows) found.readings.push_back(row.reading);
   if (!columns.time) {

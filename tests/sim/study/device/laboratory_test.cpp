@@ -143,6 +143,7 @@ TEST_F(Laboratory, ColumnsAreNamedAndLevelsStandForTargets) {
   EXPECT_THAT(fit(two_temperatures, {"--set", "device.temperature=50C"}),
               HasSubstr("readings at 25, 85 C"));
   expect_same(table("cell,level,time,g_uS\n", "{3},{4},{1},{2}\n") + "900,1,1,-9999\n", {});
+  expect_same(table("cell,level,time,g_uS\n", "{3},L{4},{1},{2}\n") + "900,L0.,1,1.5\n", {});
   EXPECT_THAT(fit(table("cell,level,time,resistance\n", "{3},{4},{1},{6}\n")),
               HasSubstr("has no unit"));
 }
@@ -201,6 +202,23 @@ TEST_F(Laboratory, AHistoryIsRecoveredFromTimesThatJitter) {
   ASSERT_TRUE(fitted().distribution);
   EXPECT_THAT(fitted().distribution->correlations,
               testing::ElementsAre(testing::DoubleNear(0.6, 0.045)));
+}
+
+TEST_F(Laboratory, DriftBetweenDenseReadingsIsNotTakenForSpread) {
+  std::vector<double> times(15);
+  for (std::size_t k = 0; k < times.size(); ++k) times[k] = std::pow(2, k);
+  const MadeUpLaw drifting = [](double x, double t, double own, double fresh) {
+    return x * (1 + 0.01 * own + 0.005 * fresh) * std::pow(t, -0.1);
+  };
+  std::string table = lab_header + lab_rows({10, 20}, times, 200, drifting);
+  for (double& time : times) time *= 1.4;
+  table += lab_rows({10, 20}, times, 200, drifting);
+  EXPECT_THAT(fit(table, {"--law=pcm"}), Not(HasSubstr("poor")));
+  fit(table, {"--law=measured"});
+  EXPECT_EQ(fitted().first_read_s, 1);
+  const MeanAndSd read = sampled("20uS", "99s");
+  EXPECT_NEAR(read.mean / (20 * std::pow(100, -0.1)), 1, 0.003);
+  EXPECT_NEAR(read.sd / read.mean / std::hypot(0.01, 0.005), 1, 0.15);
 }
 
 TEST(MeasuredChip, IsIdealUnderIdealAndIsExplained) {
