@@ -28,6 +28,16 @@ HWY_INLINE Floats whole_part(Floats x, float most) {
                        hn::ConvertTo(IntTag(), hn::Min(hn::Max(x, splat(0)), splat(most))));
 }
 
+using HalfIntTag = hn::Half<IntTag>;
+
+/// The two floats at each byte offset. Gathering them as one word takes half as many loads.
+HWY_INLINE Floats neighbours(const float* values, hn::Vec<HalfIntTag> bytes) {
+  const hn::Repartition<std::int64_t, FloatTag> pairs;
+  return hn::BitCast(FloatTag(),
+                     hn::GatherOffset(pairs, reinterpret_cast<const std::int64_t*>(values),
+                                      hn::PromoteTo(pairs, bytes)));
+}
+
 void look_up(const DeviationTable& table, std::span<const float> targets,
              std::span<const float> scores, std::span<float> conductances) {
   const FloatTag floats;
@@ -42,9 +52,12 @@ void look_up(const DeviationTable& table, std::span<const float> targets,
         polynomial(hn::LoadU(floats, &scores[i]), static_cast<float>(greatest_score / score_step),
                    static_cast<float>(1 / score_step));
     const Floats column = whole_part(place, quantile_count - 2);
-    const auto index = hn::ConvertTo(IntTag(), hn::MulAdd(row, splat(quantile_count), column));
-    const Floats below = hn::GatherIndex(floats, deviations, index);
-    const Floats above = hn::GatherIndex(floats, deviations + 1, index);
+    const auto bytes =
+        hn::ShiftLeft<2>(hn::ConvertTo(IntTag(), hn::MulAdd(row, splat(quantile_count), column)));
+    const Floats lower = neighbours(deviations, hn::LowerHalf(HalfIntTag(), bytes));
+    const Floats upper = neighbours(deviations, hn::UpperHalf(HalfIntTag(), bytes));
+    const Floats below = hn::ConcatEven(floats, upper, lower);
+    const Floats above = hn::ConcatOdd(floats, upper, lower);
     hn::StoreU(hn::Max(splat(0), target + hn::MulAdd(place - column, above - below, below)), floats,
                &conductances[i]);
   }

@@ -53,9 +53,9 @@ void note_limits(FitResult& result, bool names_devices) {
   std::vector<std::string>& notes = result.notes;
   if (const std::vector<double>& sparse = measured.sparse_targets_s; !sparse.empty()) {
     notes.push_back(fmt::format(
-        "{} targets from {} to {} were left out, since they have fewer than {} devices even with "
-        "their close neighbours.",
-        sparse.size(), in_siemens(sparse.front()), in_siemens(sparse.back()),
+        "Targets from {} to {} ({} in all) were left out, since they have fewer than {} devices "
+        "even with their close neighbours.",
+        in_siemens(sparse.front()), in_siemens(sparse.back()), sparse.size(),
         Levels::least_devices));
   }
   if (measured.joined_targets > 0) {

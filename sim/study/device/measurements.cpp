@@ -39,6 +39,7 @@ std::vector<TableRow> read_rows(const Table& table, const Columns& columns, cons
   const auto temperatures = quantities(columns.temperature, Unit::kelvin, "");
 
   std::vector<TableRow> rows;
+  rows.reserve(table.rows);
   std::map<std::string, std::size_t> devices;
   for (std::size_t index = 0; index < table.rows; ++index) {
     TableRow row{index,
@@ -131,7 +132,7 @@ void drop_failed_readings(std::vector<TableRow>& rows, const Table& table, Notes
   if (const auto first = std::ranges::find_if(rows, failed); top_s > 0 && first != rows.end()) {
     const std::string place = table.where(first->index);
     notes.push_back(fmt::format(
-        "{} readings lie far outside the device's range, and were left out as failed; the first is "
+        "Readings far outside the device's range ({} in all) were left out as failed; the first is "
         "in {}.",
         std::erase_if(rows, failed), place));
   }
@@ -139,7 +140,7 @@ void drop_failed_readings(std::vector<TableRow>& rows, const Table& table, Notes
       rows, [](const TableRow& row) { return row.reading.conductance_s < 0; });
   if (kept > 0) {
     notes.push_back(fmt::format(
-        "{} readings are below 0, as an instrument's noise can make them. The model reads 0 there.",
+        "Some readings are below 0 ({} in all), as noise can make them. The model reads 0 there.",
         kept));
   }
 }
@@ -158,8 +159,8 @@ void drop_stray_levels(std::vector<TableRow>& rows, const Table& table, Notes& n
           fmt::format("most rows have a level of their own, such as {}; if these are targets, give "
                       "--column target=NAME",
                       example));
-  notes.push_back(fmt::format("{} rows with a level of their own were left out, such as {}.",
-                              dropped, example));
+  notes.push_back(fmt::format(
+      "Rows with a level of their own ({} in all) were left out, such as {}.", dropped, example));
 }
 
 /// The moments of each level's readings at its earliest time, or within a fifth more.
@@ -235,6 +236,7 @@ Measurements read_measurements(const MeasurementFile& file, const Settings& sett
   drop_failed_readings(rows, table, notes);
   if (columns.level) drop_stray_levels(rows, table, notes);
   set_targets(rows, columns.level.has_value(), notes);
+  found.readings.reserve(rows.size());
   for (const TableRow& row : rows) found.readings.push_back(row.reading);
   if (!columns.time) {
     // Times that went unseen would be pooled into one wide distribution.

@@ -157,7 +157,7 @@ TEST_F(Laboratory, OneReadTimeFewCellsAndNegativeReadingsAreTakenAsTheyAre) {
           lab_rows({20.1, 20.2, 20.3}, {1}, 3, noisy, "{0},{2:.3f}\n") +
           lab_rows({40}, {1}, 2, noisy, "{0},{2:.3f}\n"));
   for (const char* note : {"read at one time", "readings are below 0", "3 targets were joined",
-                           "1 targets from 40 uS to 40 uS were left out"})
+                           "from 40 uS to 40 uS (1 in all) were left out"})
     EXPECT_THAT(printed, HasSubstr(note));
   EXPECT_DOUBLE_EQ(fitted().g_max_s, 20.2e-6);
   EXPECT_NEAR(sampled("15uS", "1y").mean, 15, 0.045);
