@@ -239,9 +239,8 @@ double Quantities::operator()(std::size_t row) const {
     if (const std::optional<double> value = parse_quantity(text, unit))
       return in_si_units(row, *value, unit);
   }
-  refuse_cell(row, electrical              ? "is not a conductance or a resistance"
-                   : unit_ == Unit::second ? "is not a time"
-                                           : "is not a temperature");
+  if (electrical) refuse_cell(row, "is not a conductance or a resistance");
+  refuse_cell(row, unit_ == Unit::second ? "is not a time" : "is not a temperature");
 }
 
 }  // namespace hdxbar::device

@@ -26,6 +26,27 @@ struct TableRow {
   Measurement reading;
 };
 
+/// Empty if the row names no device.
+std::string device_name(const Table& table, const Columns& columns, std::size_t row) {
+  std::string name;
+  for (const std::size_t column : columns.device) name += table.word(row, column) + '\n';
+  return name.size() > columns.device.size() ? name : "";
+}
+
+void note_gaps(const Table& table, std::size_t whole_rows, Notes& notes) {
+  if (whole_rows < table.rows) {
+    notes.push_back(
+        fmt::format("{} rows with a missing value were left out.", table.rows - whole_rows));
+  }
+  if (whole_rows > 0) return;
+  std::vector<std::string> empty;
+  for (std::size_t column = 0; column < table.columns; ++column) {
+    if (table.word(0, column).empty()) empty.push_back(table.describe(column));
+  }
+  throw InputError(fmt::format("{} has no value in {}, and every other row lacks one too",
+                               table.where(0), fmt::join(empty, " or ")));
+}
+
 std::vector<TableRow> read_rows(const Table& table, const Columns& columns, const std::string& unit,
                                 Notes& notes) {
   const auto quantities = [&](std::optional<std::size_t> column, Unit kind,
@@ -54,25 +75,12 @@ std::vector<TableRow> read_rows(const Table& table, const Columns& columns, cons
       continue;
     if (reading.target_s < 0 || reading.time_s < 0)
       throw InputError(table.where(index) + ": a target or a time cannot be negative");
-    std::string name;
-    for (const std::size_t column : columns.device) name += table.word(index, column) + '\n';
-    if (name.size() > columns.device.size()) {
+    if (const std::string name = device_name(table, columns, index); !name.empty()) {
       reading.device = devices.try_emplace(row.level + '\n' + name, devices.size()).first->second;
     }
     rows.push_back(std::move(row));
   }
-  if (rows.empty()) {
-    std::vector<std::string> empty;
-    for (std::size_t column = 0; column < table.columns; ++column) {
-      if (table.word(0, column).empty()) empty.push_back(table.describe(column));
-    }
-    throw InputError(fmt::format("{} has no value in {}, and every other row lacks one too",
-                                 table.where(0), fmt::join(empty, " or ")));
-  }
-  if (rows.size() < table.rows) {
-    notes.push_back(
-        fmt::format("{} rows with a missing value were left out.", table.rows - rows.size()));
-  }
+  note_gaps(table, rows.size(), notes);
   if (times && columns.time && !times->has_unit() && table.number(0, *columns.time))
     notes.emplace_back("Times have no unit, and were taken as seconds.");
   return rows;
@@ -114,7 +122,7 @@ void drop_failed_readings(std::vector<TableRow>& rows, const Table& table, Notes
           fmt::format("{}: {} of {} readings are negative; check their sign", table.source,
                       negative, rows.size()));
   const double greatest_target_s = top_s;
-  double greatest_median_s = 0;
+  double greatest_median_s = -HUGE_VAL;
   for (auto& [level, values] : levels) {
     if (values.size() < 3) continue;
     std::ranges::sort(values);
@@ -124,7 +132,7 @@ void drop_failed_readings(std::vector<TableRow>& rows, const Table& table, Notes
   const auto failed = [&](const TableRow& row) {
     return row.reading.conductance_s < -top_s || row.reading.conductance_s > 100 * top_s;
   };
-  require(greatest_target_s == 0 || greatest_median_s == 0 ||
+  require(greatest_target_s == 0 || greatest_median_s == -HUGE_VAL ||
               std::abs(std::log10(greatest_median_s / greatest_target_s)) < 1.5,
           fmt::format("{}: the targets reach {}, but the readings {}; check their units",
                       table.source, format_quantity(greatest_target_s, Unit::siemens),

@@ -32,9 +32,9 @@ std::vector<std::array<double, 4>> rram_rows(const std::string& name,
   return rows;
 }
 
-DeviceOptions fitted_by(std::vector<std::string> arguments) {
+DeviceOptions fitted_by(const std::vector<std::string>& arguments) {
   const ScratchFolder folder;
-  const Outcome outcome = command_line(std::vector<std::string>{"fit"} + std::move(arguments) +
+  const Outcome outcome = command_line(std::vector<std::string>{"fit"} + arguments +
                                        std::vector<std::string>{"--out", folder.path("lab.toml")});
   EXPECT_EQ(outcome.errors, "");
   return settings_from({folder.path("lab.toml")}).hardware.array.device;
