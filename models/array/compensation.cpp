@@ -17,22 +17,17 @@ std::uint16_t gain_code(double expected, double measured) {
 
 Calibration measure(const Crossbar& crossbar, Compensation compensation) {
   const ArrayPlan& plan = crossbar.plan();
-  const Range all{0, plan.layout.columns};
-  Matrix<float> totals(plan.calibration_inputs.rows(), plan.targets.panels() * panel_columns);
-  std::vector<ArrayRead> reads(totals.rows());
-  for (std::size_t read = 0; read < reads.size(); ++read) {
-    reads[read] = {.number = first_calibration_read + read,
-                   .inputs = plan.calibration_inputs.row(read).first(plan.layout.rows),
-                   .columns = {&all, 1},
-                   .totals = totals.row(read)};
-  }
-  Calibration calibration{.reads = reads.size(), .counts = crossbar.read(reads)};
+  const auto [totals, counts] = read_calibration_inputs(crossbar, first_calibration_read);
+  Calibration calibration{.reads = totals.rows(), .counts = counts};
 
-  std::vector<double> measured(all.size());
-  for (const ArrayRead& read : reads) {
-    for (std::size_t c = 0; c < measured.size(); ++c) measured[c] += std::abs(read.totals[c]);
+  std::vector<double> measured(plan.layout.columns);
+  std::vector<double> expected(measured.size());
+  for (std::size_t read = 0; read < totals.rows(); ++read) {
+    for (std::size_t c = 0; c < measured.size(); ++c) {
+      measured[c] += std::abs(totals(read, c));
+      expected[c] += std::abs(plan.flawless_totals(read, c)) / plan.level;
+    }
   }
-  const std::vector<double>& expected = plan.expected_magnitudes;
   if (compensation == Compensation::global) {
     calibration.gains = {gain_code(std::accumulate(expected.begin(), expected.end(), 0.0),
                                    std::accumulate(measured.begin(), measured.end(), 0.0))};
@@ -44,6 +39,21 @@ Calibration measure(const Crossbar& crossbar, Compensation compensation) {
 }
 
 }  // namespace
+
+CalibrationReads read_calibration_inputs(const Crossbar& crossbar, std::uint64_t first_number) {
+  const ArrayPlan& plan = crossbar.plan();
+  const Range all{0, plan.layout.columns};
+  Matrix<float> totals(plan.calibration_inputs.rows(), plan.targets.panels() * panel_columns);
+  std::vector<ArrayRead> reads(totals.rows());
+  for (std::size_t read = 0; read < reads.size(); ++read) {
+    reads[read] = {.number = first_number + read,
+                   .inputs = plan.calibration_inputs.row(read).first(plan.layout.rows),
+                   .columns = {&all, 1},
+                   .totals = totals.row(read)};
+  }
+  const ReadCounts counts = crossbar.read(reads);
+  return {std::move(totals), counts};
+}
 
 Calibration calibrate(const Crossbar& crossbar, const ArrayOptions& options,
                       const RandomStream& random) {

@@ -21,6 +21,15 @@ struct Calibration {
   ReadCounts counts;
 };
 
+struct CalibrationReads {
+  Matrix<float> totals;  ///< A row for each input, in levels.
+  ReadCounts counts;
+};
+
+/// Reads all columns for each of the plan's calibration inputs, with the noise of the queries that
+/// are numbered from `first_number`.
+CalibrationReads read_calibration_inputs(const Crossbar& crossbar, std::uint64_t first_number);
+
 /// The gains in force at the age options.device.age_s, at which `crossbar` was made from `random`.
 /// They date from the last calibration, which read the plan's calibration inputs through the same
 /// devices, noise and converters as any query. A gain is the expected sum of magnitudes over the

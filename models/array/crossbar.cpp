@@ -117,6 +117,18 @@ ReadCounts Crossbar::drive(const ArrayRead& read) const {
   return counts;
 }
 
+/// For each read of the task, a standard normal draw for every conversion in its panel.
+Matrix<float> Crossbar::draw(const RandomStream& stream, std::span<const ArrayRead> reads,
+                             const Task& task) const {
+  Matrix<float> draws(task.count, plan_.layout.row_tiles.size() * panel_columns);
+  for (std::size_t i = 0; i < task.count; ++i) {
+    const ArrayRead& read = reads[task.reads[i]];
+    const RandomStream own = read.step == 0 ? stream : stream.fork(read.step);
+    own.normals(read.number * plan_.targets.panels() + task.panel, draws.row(i));
+  }
+  return draws;
+}
+
 void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::int16_t>& squared,
                           Task& task) const {
   const std::vector<RowTile>& tiles = plan_.layout.row_tiles;
@@ -132,16 +144,10 @@ void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::in
     for (Tap& tap : taps_in(read(i), task.panel))
       taps.emplace_back(&tap, i * panel_columns + tap.column - first_column);
   }
-  const auto draw = [&](bool wanted, const RandomStream& stream) {
-    Matrix<float> draws(wanted ? task.count : 0, tiles.size() * panel_columns);
-    for (std::size_t i = 0; i < draws.rows(); ++i) {
-      const RandomStream own = read(i).step == 0 ? stream : stream.fork(read(i).step);
-      own.normals(read(i).number * plan_.targets.panels() + task.panel, draws.row(i));
-    }
-    return draws;
-  };
-  const Matrix<float> read_draws = draw(source_.varies_per_read(), read_noise_);
-  const Matrix<float> converter_draws = draw(options_.adc.noise_lsb > 0, converter_noise_);
+  const Matrix<float> read_draws =
+      source_.varies_per_read() ? draw(read_noise_, reads, task) : Matrix<float>();
+  const Matrix<float> converter_draws =
+      options_.adc.noise_lsb > 0 ? draw(converter_noise_, reads, task) : Matrix<float>();
 
   alignas(64) TaskValues sums;
   alignas(64) TaskValues variances;
@@ -171,17 +177,18 @@ void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::in
     const auto draws_of = [&](const Matrix<float>& draws) {
       return draws.rows() == 0 ? nullptr : &draws(0, tile * panel_columns);
     };
-    task.counts.clipped += convert(
-        {.gains = gains_.row(tile).subspan(first_column),
-         .offsets = offsets_.row(tile).subspan(first_column),
-         .noise = static_cast<float>(options_.adc.noise_lsb),
-         .variance_unit = conductances_.variance_unit / square_scale_,
-         .zero = plan_.zero_code,
-         .top = plan_.top_code,
-         .quantise = options_.adc.quantise,
-         .significance = tiles[tile].significance},
-        std::span(task.masks).first(task.count), variances,
-        {draws_of(read_draws), draws_of(converter_draws), read_draws.columns()}, sums, totals);
+    task.counts.clipped +=
+        convert({.gains = gains_.row(tile).subspan(first_column),
+                 .offsets = offsets_.row(tile).subspan(first_column),
+                 .noise = static_cast<float>(options_.adc.noise_lsb),
+                 .variance_unit = conductances_.variance_unit / square_scale_,
+                 .zero = plan_.zero_code,
+                 .top = plan_.top_code,
+                 .quantise = options_.adc.quantise,
+                 .significance = tiles[tile].significance},
+                std::span(task.masks).first(task.count), variances,
+                {draws_of(read_draws), draws_of(converter_draws), tiles.size() * panel_columns},
+                sums, totals);
     for_each_tap(tile, [](Tap& tap, float level) { tap.level = level; });
   }
 

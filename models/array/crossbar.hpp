@@ -62,6 +62,8 @@ class Crossbar {
  private:
   struct Task;
 
+  Matrix<float> draw(const RandomStream& stream, std::span<const ArrayRead> reads,
+                     const Task& task) const;
   void read_panel(std::span<const ArrayRead> reads, const Matrix<std::int16_t>& squared,
                   Task& task) const;
   std::uint64_t charge_ac(double load) const;

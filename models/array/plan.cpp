@@ -129,12 +129,10 @@ void calibrate_plan(ArrayPlan& plan, const Matrix<std::int16_t>& inputs, std::si
   }
 
   plan.calibration_inputs = {reads, inputs.columns()};
-  plan.expected_magnitudes.assign(plan.layout.columns, 0);
+  plan.flawless_totals = {reads, totals.columns()};
   for (std::size_t read = 0; read < reads; ++read) {
     std::ranges::copy(inputs.row(read), plan.calibration_inputs.row(read).begin());
-    for (std::size_t column = 0; column < plan.layout.columns; ++column) {
-      plan.expected_magnitudes[column] += std::abs(totals(read, column)) / plan.level;
-    }
+    std::ranges::copy(totals.row(read), plan.flawless_totals.row(read).begin());
   }
 }
 

@@ -34,10 +34,10 @@ struct ArrayPlan {
   double level = 1;
   float zero_code = 0;  ///< The code of no current: the middle of the range if it is signed.
   float top_code = 0;
-  /// The inputs that a chip reads to calibrate itself, and for each column the sum over them of
-  /// the magnitude, in levels, that flawless devices would give.
+  /// The inputs that a chip reads to calibrate itself, and for each the sums of input codes times
+  /// targets that flawless devices would give.
   Matrix<std::int16_t> calibration_inputs;
-  std::vector<double> expected_magnitudes;
+  Matrix<float> flawless_totals;
 
   /// Conductances are held as integers, of which this many make g_max. The step is far below the
   /// device noise, and sums on this grid are exact.

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "hdc/error.hpp"
+#include "models/array/precision.hpp"
 #include "sim/blocks/phases.hpp"
 
 namespace hdxbar::hw {
@@ -62,6 +63,9 @@ std::vector<std::uint16_t> PcmMatrix::calibrate_gains() {
   Calibration calibration = calibrate(crossbar_, options().array, random_);
   record.saturated_gains +=
       std::ranges::count(calibration.gains, std::numeric_limits<std::uint16_t>::max());
+  // This is the simulator's own look at the array, which costs the chip nothing.
+  const ProductError error = measure_error(crossbar_, calibration.gains);
+  if (error.squared_signal > 0) record.array_errors[basename()] = error;
   Counts& events = record.events[account::calibration];
   count_reads(events, calibration.counts, calibration.reads * layout().columns);
   const Range all{0, layout().columns};

@@ -4,9 +4,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "models/array/product_error.hpp"
 #include "models/cost/tally.hpp"
 #include "models/device/population.hpp"
 #include "models/faults/state.hpp"
@@ -45,6 +47,7 @@ struct ChipRecord {
   std::uint64_t clipped = 0;
   std::uint64_t saturated = 0;  ///< Counters that reached their end.
   std::uint64_t saturated_gains = 0;
+  std::map<std::string, ProductError> array_errors;  ///< By the name of the block.
 
   // The time of one occasion. Arrays are programmed, and calibrated, side by side.
   double programming_s = 0;

@@ -56,6 +56,9 @@ json::object hardware_json(const HardwareSummary& hardware) {
                                                  {"stall", latency.stall_s}}},
                       {"utilisation", by_name(hardware.utilisation)},
                       {"limiting_block", hardware.limiting_block}};
+  json::object& arrays = object["array_errors"].emplace_object();
+  for (const auto& [name, error] : hardware.array_errors)
+    arrays[name] = {{"relative", error.relative()}, {"effective_bits", error.effective_bits()}};
   const json::value costs = to_json(hardware.costs);
   object.insert(costs.as_object().begin(), costs.as_object().end());
   object.insert({{"programming", upkeep_json(hardware.programming)},

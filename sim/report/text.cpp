@@ -50,6 +50,12 @@ std::string accuracy_text(const HardwareSummary& hardware) {
       row("Hardware", fmt::format("{:.2f}%{}", 100 * hardware.accuracy.mean, spread)) +
       row("Agreement",
           fmt::format("{:.2f}% of answers equal the software's", 100 * hardware.agreement));
+  std::string arrays;
+  for (const auto& [name, error] : hardware.array_errors) {
+    arrays += fmt::format("{}{:.1f} effective bits in the {}", arrays.empty() ? "" : ", ",
+                          error.effective_bits(), spaced(name));
+  }
+  if (!arrays.empty()) text += row("Precision", arrays);
   if (hardware.upsets > 0) {
     text += row("Upsets",
                 fmt::format("{} in all; {} queries retried, {} errors, {} time-outs",

@@ -98,6 +98,10 @@ void Ledger::add(const ChipPlan& plan, const ChipRun& run) {
     busy_[i] += static_cast<double>(record.blocks[i].busy);
     stages_[record.blocks[i].stage] += static_cast<double>(record.blocks[i].held);
   }
+  for (const auto& [array, error] : record.array_errors) {
+    sums_.array_errors[array].squared_signal += error.squared_signal;
+    sums_.array_errors[array].squared_error += error.squared_error;
+  }
   sums_.stuck += record.stuck;
   sums_.conversions += record.conversions;
   sums_.clipped += record.clipped;

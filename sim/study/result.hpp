@@ -11,6 +11,7 @@
 
 #include "hdc/cascade/cascade.hpp"
 #include "hdc/record.hpp"
+#include "models/array/product_error.hpp"
 #include "models/cost/prices.hpp"
 #include "sim/settings/settings.hpp"
 #include "sim/study/statistics.hpp"
@@ -88,6 +89,7 @@ struct HardwareSummary {
   std::uint64_t devices = 0;
   std::uint64_t state_bits = 0;
   // Totals over all chips.
+  std::map<std::string, ProductError> array_errors;
   StuckCounts stuck;
   std::uint64_t conversions = 0;
   std::uint64_t clipped = 0;

@@ -148,6 +148,8 @@ function runPage({ result, details }) {
     ["Energy of a query", quantity(hardware.energy_j.total, "J"), digital(() => quantity(cmos.energy_j.total, "J"))],
     ["Mean latency", quantity(hardware.latency_s.mean, "s"), digital(() => quantity(cmos.latency_s, "s"))],
     ["Area", quantity(hardware.area_m2, "m²"), digital(() => quantity(cmos.area_m2, "m²"))],
+    ...Object.entries(hardware.array_errors).map(([name, error]) =>
+      ["Effective bits", error.effective_bits.toFixed(1), `In the ${name.replaceAll("_", " ")}`]),
   ]);
   addRunSections(result, details);
   addSettings(details.config, result.settings, result.hdxbar_version);
