@@ -18,13 +18,18 @@ std::string row(std::string_view label, std::string_view text) {
 
 std::string seconds(double time_s) { return format_quantity(time_s, Unit::second); }
 
+/// A measured device may be of any material.
+std::string_view material(const HardwareOptions& options) {
+  return options.array.device.distribution ? "resistive" : "PCM";
+}
+
 std::string chips_text(const Result& result) {
   const HardwareOptions& options = result.settings.hardware;
   std::string halves;
   if (options.encoder == Placement::software) halves += ", encoding in software";
   if (options.search == Placement::software) halves += ", search in software";
-  std::string kind = fmt::format("{} PCM devices, age {}", result.hardware->devices,
-                                 seconds(options.array.device.age_s));
+  std::string kind = fmt::format("{} {} devices, age {}", result.hardware->devices,
+                                 material(options), seconds(options.array.device.age_s));
   if (options.design != DesignKind::pcm) {
     kind = fmt::format("the {} design", name_of(options.design, design_names));
     for (const auto& [name, value] : result.hardware->choices)
@@ -52,8 +57,9 @@ std::string accuracy_text(const HardwareSummary& hardware) {
           fmt::format("{:.2f}% of answers equal the software's", 100 * hardware.agreement));
   std::string arrays;
   for (const auto& [name, error] : hardware.array_errors) {
-    arrays += fmt::format("{}{:.1f} effective bits in the {}", arrays.empty() ? "" : ", ",
-                          error.effective_bits(), spaced(name));
+    arrays +=
+        fmt::format("{}{:.1f} {}in the {}", arrays.empty() ? "" : ", ", error.effective_bits(),
+                    arrays.empty() ? "effective bits " : "", spaced(name));
   }
   if (!arrays.empty()) text += row("Precision", arrays);
   if (hardware.upsets > 0) {
@@ -87,6 +93,8 @@ std::string costs_text(const Result& result) {
   const Costs& pcm = hardware.costs;
   const DigitalTwin twin = result.digital.value_or(DigitalTwin());
   const Costs& cmos = twin.costs;
+  const HardwareOptions& options = result.settings.hardware;
+  const bool is_pcm = options.design == DesignKind::pcm && material(options) == "PCM";
   const auto both = [&](std::string_view label, const std::string& first,
                         const std::string& second) {
     return row(label, result.digital ? fmt::format("{:<44}{}", first, second) : first);
@@ -101,8 +109,7 @@ std::string costs_text(const Result& result) {
     return format_quantity(costs.throughput_hz, Unit::hertz);
   };
   std::string text =
-      both("", result.settings.hardware.design == DesignKind::pcm ? "PCM chip" : "This chip",
-           "Digital chip") +
+      both("", is_pcm ? "PCM chip" : "This chip", "Digital chip") +
       both("Accuracy", fmt::format("{:.2f}%", 100 * hardware.accuracy.mean),
            fmt::format("{:.2f}%", 100 * twin.accuracy)) +
       both("Latency", latency_text(hardware.latency), seconds(twin.latency_s)) +
