@@ -15,9 +15,13 @@ struct ProductError {
   double relative() const { return std::sqrt(squared_error / squared_signal); }
 
   /// Of an even quantiser with the same error, whose range is three deviations of the signal on
-  /// either side. Totals are floats, which hold no more than 24.
+  /// either side. From one bit it falls evenly to 0, for an error as large as the signal. Totals
+  /// are floats, which hold no more than 24.
   double effective_bits() const {
-    return std::clamp(std::log2(std::numbers::sqrt3 / relative()), 0.0, 24.0);
+    constexpr double one_bit = std::numbers::sqrt3 / 2;
+    const double error = relative();
+    if (error > one_bit) return std::max(0.0, (1 - error) / (1 - one_bit));
+    return std::min(1 + std::log2(one_bit / error), 24.0);
   }
 };
 

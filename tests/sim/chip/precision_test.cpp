@@ -20,6 +20,10 @@ TEST(Precision, ThreeBitsAreAnEighthOfSixDeviations) {
   EXPECT_EQ((ProductError{.squared_signal = 1}).effective_bits(), 24);
 }
 
+TEST(Precision, AnArrayThatConductsNothingHasNoBits) {
+  EXPECT_NEAR(errors_of({"device.stuck_low=100%"}).at("item_memory").effective_bits(), 0, 1e-6);
+}
+
 TEST(Precision, ProgrammingNoiseGivesTheErrorOfItsWeights) {
   // The base has a deviation of g_max / 3. Both devices of a pair miss by 1% of g_max, but the idle
   // one is cut at zero, which halves its mean square.
