@@ -187,15 +187,14 @@ ReadCircuit size_read_circuit(const ArrayPlan& plan, const ArrayOptions& options
                    (circuit.serial ? std::bit_width(static_cast<unsigned>(plan.full_input)) : 1);
 
   const ColumnLoad load = sample_load(plan, circuit, static_cast<float>(floor_share(device)));
-  circuit.peak_current_a = load.peak * device.g_max_s * options.read_voltage_v;
   if (options.sensing == Sensing::current) {
     // A class-A stage for the peak, and an input pair that settles the column's capacitance.
+    const double peak_a = load.peak * device.g_max_s * options.read_voltage_v;
     const double time_constants = static_cast<double>(options.adc.bits) * std::numbers::ln2;
-    circuit.bias_charge_c =
-        static_cast<double>(circuit.pulses) *
-        (options.periphery.amplifier_bias * circuit.peak_current_a * circuit.pulse_s +
-         column_capacitance_f(layout, options) * time_constants / settling_share /
-             transconductance_per_a);
+    circuit.bias_charge_c = static_cast<double>(circuit.pulses) *
+                            (options.periphery.amplifier_bias * peak_a * circuit.pulse_s +
+                             column_capacitance_f(layout, options) * time_constants /
+                                 settling_share / transconductance_per_a);
   }
 
   // The rounding has a variance of 1/12, and each lost bit makes the whole four times as much.

@@ -16,8 +16,6 @@ struct ReadCircuit {
   std::size_t phases = 1;
   bool serial = false;
   double pulse_s = 0;  ///< Of a full-scale input, or of one bit of a serial one.
-  /// The greatest that a column carried on the calibration inputs.
-  double peak_current_a = 0;
   /// That a column's amplifier takes from the supply in one read.
   double bias_charge_c = 0;
   double noise_lsb = 0;   ///< Of a conversion, from all sources but the devices' own fluctuations.

@@ -7,7 +7,6 @@
 #include <span>
 
 #include "sim/blocks/messages.hpp"
-#include "sim/blocks/part_register.hpp"
 #include "sim/blocks/plan.hpp"
 #include "sim/blocks/row_memory.hpp"
 #include "sim/core/block.hpp"
@@ -49,8 +48,8 @@ class BundlingEncoder : public RowEncoder {
   std::size_t join_reads_;   ///< Of the records, to bind and bundle the time steps.
   StreamRegister minterms_;  ///< The term so far: a vector for each array.
   StreamRegister counters_;
-  PartRegister records_;
-  PartRegister bits_;
+  VectorRegister records_;
+  VectorRegister bits_;
   Logic logic_;
 };
 

@@ -133,16 +133,12 @@ Branch CascadeController::read_branch(Transaction& transaction, std::size_t colu
   return {word % 2 == 1, static_cast<std::uint32_t>(word / 2)};
 }
 
-bool CascadeController::open_runners_up(Transaction& transaction, const Winner& winner,
-                                        double limit) {
+bool CascadeController::scan_close_scores(Transaction& transaction, const Winner& winner,
+                                          double limit,
+                                          const std::function<bool(std::size_t, Cycle)>& visit) {
   const std::size_t columns = count_columns(winner.columns);
   const ReadOrder order{spend(transaction, phase::branch, static_cast<Cycle>(columns))};
-  count(Item::adder_bit, format_.bits);
   count(Item::comparator_bit, columns * format_.bits);
-  // As the address counts, the first level of a tree of multiplexers switches in every cycle, the
-  // second in every other, and so on. That is two thirds of them, for the scores and the branches.
-  const std::size_t word_bits_read = format_.bits + first_columns_.width() + branches_.width();
-  count(Item::gate, columns * word_bits_read * (2 * branches_.words() / 3));
   limit_.write(transaction, 1);
   for (std::size_t place = 0; place < columns; ++place) {
     const Cycle cycle = order.cycle_of(place);
@@ -150,12 +146,23 @@ bool CascadeController::open_runners_up(Transaction& transaction, const Winner& 
         limit_.pass(transaction, 0, limit, order.start, cycle)) {
       continue;
     }
-    const std::size_t column = winner.scored->read(transaction, place, cycle);
-    if (column >= branches_.words()) return false;
-    const Branch branch = read_branch(transaction, column, cycle);
-    if (!branch.is_class && !open_next(transaction, branch.index, cycle)) return false;
+    if (!visit(winner.scored->read(transaction, place, cycle), cycle)) return false;
   }
   return true;
+}
+
+bool CascadeController::open_runners_up(Transaction& transaction, const Winner& winner,
+                                        double limit) {
+  count(Item::adder_bit, format_.bits);
+  // As the address counts, the first level of a tree of multiplexers switches in every cycle, the
+  // second in every other, and so on. That is two thirds of them, for the scores and the branches.
+  const std::size_t word_bits_read = format_.bits + first_columns_.width() + branches_.width();
+  count(Item::gate, count_columns(winner.columns) * word_bits_read * (2 * branches_.words() / 3));
+  return scan_close_scores(transaction, winner, limit, [&](std::size_t column, Cycle cycle) {
+    if (column >= branches_.words()) return false;
+    const Branch branch = read_branch(transaction, column, cycle);
+    return branch.is_class || open_next(transaction, branch.index, cycle);
+  });
 }
 
 void CascadeController::answer(Transaction& transaction, std::size_t label) {

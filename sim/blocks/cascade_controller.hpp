@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -29,6 +30,10 @@ class CascadeController : public SearchController {
   void fail(Transaction& transaction, Ending ending);
   void answer(Transaction& transaction, std::size_t label);
   Branch read_branch(Transaction& transaction, std::size_t column, Cycle cycle);
+  /// Tests the step's scores, one in each cycle, and calls `visit(column, cycle)` for those above
+  /// `limit`. Stops and returns false as soon as `visit` does.
+  bool scan_close_scores(Transaction& transaction, const Winner& winner, double limit,
+                         const std::function<bool(std::size_t, Cycle)>& visit);
 
   const Cascade& cascade_;  ///< Of a progressive search, its first stage.
   std::size_t depth_;       ///< The steps of the longest walk.

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "sim/blocks/messages.hpp"
-#include "sim/blocks/part_register.hpp"
 #include "sim/blocks/plan.hpp"
 #include "sim/core/block.hpp"
 
@@ -31,7 +30,7 @@ class PhaseEncoder : public Filter<Totals, Hypervector> {
   std::size_t lanes_;
   std::size_t multiplier_bits_;  ///< In one lane.
   Table<float> phases_;          ///< Empty if a counter gives them.
-  PartRegister bits_;
+  VectorRegister bits_;
   Logic logic_;
   PerTransaction<ReadOrder> orders_;
 };

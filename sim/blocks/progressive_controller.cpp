@@ -78,29 +78,21 @@ void ProgressiveController::sift(Transaction& transaction, const Winner& winner,
     return;
   }
   const double limit = winner.score->read(transaction, transaction.cycle) - margin;
-  const std::size_t columns = count_columns(winner.columns);
-  const ReadOrder order{spend(transaction, phase::branch, static_cast<Cycle>(columns))};
-  count(Item::comparator_bit, columns * format_.bits);
   const std::span<Word> left = contenders_.prepare(transaction);
   std::ranges::fill(left, 0);
   set_bit(left, label, true);
   bool in_doubt = false;
-  limit_.write(transaction, 1);
   const bool walks = pass(transaction).stage == 0;
-  for (std::size_t place = 0; place < columns; ++place) {
-    const Cycle cycle = order.cycle_of(place);
-    if (winner.scores->read(transaction, place, cycle) <=
-        limit_.pass(transaction, 0, limit, order.start, cycle)) {
-      continue;
-    }
-    const std::size_t column = winner.scored->read(transaction, place, cycle);
-    if (column >= (walks ? branches_.words() : classes_)) continue;
+  scan_close_scores(transaction, winner, limit, [&](std::size_t column, Cycle cycle) {
+    if (column >= (walks ? branches_.words() : classes_)) return true;
     const Branch branch = walks ? read_branch(transaction, column, cycle)
                                 : Branch{true, static_cast<std::uint32_t>(column)};
-    if (!branch.is_class || branch.index >= classes_ || branch.index == label) continue;
-    set_bit(left, branch.index, true);
-    in_doubt = true;
-  }
+    if (branch.is_class && branch.index < classes_ && branch.index != label) {
+      set_bit(left, branch.index, true);
+      in_doubt = true;
+    }
+    return true;
+  });
   contenders_.write(transaction, [now = transaction.cycle](std::size_t /*bit*/) { return now; });
   if (in_doubt) {
     ask_for_pass(transaction);

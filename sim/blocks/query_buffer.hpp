@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "sim/blocks/messages.hpp"
-#include "sim/blocks/part_register.hpp"
 #include "sim/blocks/plan.hpp"
 #include "sim/core/block.hpp"
 
@@ -25,7 +24,7 @@ class QueryBuffer : public Filter<Hypervector, Hypervector> {
   void take_part(Transaction& transaction, const Hypervector& query);
 
   RandomStream errors_;
-  PartRegister bits_;
+  VectorRegister bits_;
   /// The parts of the query so far, with the cycle of each.
   PerTransaction<std::vector<std::pair<Range, Cycle>>> arrivals_;
 };

@@ -199,8 +199,22 @@ VectorRegister::VectorRegister(Unit& owner, const std::string& name, std::size_t
   add_vector_signal(bits);
 }
 
-void VectorRegister::write(const Transaction& transaction, Schedule when, std::size_t copy) {
-  count(transaction, words() / copies_);
+void VectorRegister::prepare_part(const Transaction& transaction, Range part,
+                                  std::span<const Word> bits, std::size_t copy) {
+  const std::span<Word> own = prepare(transaction, copy);
+  if (part.begin == 0) std::ranges::fill(own, 0);
+  const auto bytes = std::as_bytes(bits).subspan(part.begin / 8, divide_up(part.size(), 8));
+  std::ranges::copy(bytes, std::as_writable_bytes(own).subspan(part.begin / 8).begin());
+}
+
+void VectorRegister::write_part(const Transaction& transaction, Range part, Schedule when,
+                                std::size_t copy) {
+  if (part.end < bits_) {
+    when = [part, all = std::move(when)](std::size_t bit) {
+      return all(std::min(bit, part.end - 1));
+    };
+  }
+  count(transaction, vector_shape(part.size()).words);
   if (is_traced()) show(transaction, when(bits_ - 1), written(transaction, copy), bits_);
   when_[place_of(transaction, copy)] = std::move(when);
 }

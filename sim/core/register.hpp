@@ -254,7 +254,15 @@ class VectorRegister : public Storage {
     return vectors_.row(place_of(transaction, copy));
   }
   /// `when` gives the cycle in which each bit arrives. A word is written with its last bit.
-  void write(const Transaction& transaction, Schedule when, std::size_t copy = 0);
+  void write(const Transaction& transaction, Schedule when, std::size_t copy = 0) {
+    write_part(transaction, {0, bits_}, std::move(when), copy);
+  }
+
+  /// Copies a part of `bits`, which begins on a word. The first part clears the others.
+  void prepare_part(const Transaction& transaction, Range part, std::span<const Word> bits,
+                    std::size_t copy = 0);
+  /// As write(), at the cost of only the words of `part`. `when` is not asked about later bits.
+  void write_part(const Transaction& transaction, Range part, Schedule when, std::size_t copy = 0);
 
   /// Applies the upsets on one word, or on all, to `bits`. That is a copy of what was written.
   /// Returns the word's bits.

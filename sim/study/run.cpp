@@ -65,9 +65,10 @@ void add_hardware_notes(Result& result) {
   const HardwareSummary& hardware = *result.hardware;
   const HardwareOptions& options = result.settings.hardware;
   const auto note = [&](std::string text) { result.notes.push_back(std::move(text)); };
-  if (hardware.devices > 0)
+  if (hardware.devices > 0) {
     std::ranges::copy(missing_device_figures(options), std::back_inserter(result.notes));
-  if (hardware.devices > 0) add_limit_notes(result);
+    add_limit_notes(result);
+  }
   if (hardware.extrapolated) note(extrapolation_note(options.array.device));
   if (hardware.clipped > hardware.conversions / 100) {
     note(fmt::format(
