@@ -111,14 +111,16 @@ ModelOptions settle(const Schema& schema, const Samples& samples, ModelOptions o
   if (learns_jointly(options)) options.weight_noise = 0;
   if (options.base == BaseKind::learned) options.density = 1;
   if (options.base == BaseKind::learned && options.epochs == 0) {
-    options.epochs =
-        usual_base_epochs(samples.size(), samples.features.columns(), schema.classes.size());
+    options.epochs = usual_base_epochs(samples.size(), samples.features.columns(),
+                                       schema.classes.size(), options.dimensions);
   }
   return tuned_options(schema, samples, options, random, progress);
 }
 
 /// The weights that encode one dimension: of a text, one for each symbol of each n-gram.
-std::size_t encoding_weights(const Samples& samples, const ModelOptions& options) {
+std::size_t encoding_weights(const Model& model, const Samples& samples,
+                             const ModelOptions& options) {
+  if (kind_of(model.encoder) == EncoderKind::given) return 0;
   if (samples.texts.empty()) return samples.features.columns();
   return options.ngram * static_cast<std::size_t>(bytes_of(samples)) / samples.size();
 }

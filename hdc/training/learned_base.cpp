@@ -77,9 +77,10 @@ class BaseTrainer {
 
 }  // namespace
 
-std::size_t usual_base_epochs(std::size_t samples, std::size_t features, std::size_t classes) {
-  // Multiplications for each dimension.
-  constexpr std::size_t work = 250'000'000;
+std::size_t usual_base_epochs(std::size_t samples, std::size_t features, std::size_t classes,
+                              std::size_t dimensions) {
+  // Multiplications for each dimension. A narrow base needs more steps, and each costs less.
+  const std::size_t work = 64'000'000'000 / std::clamp<std::size_t>(dimensions, 85, 256);
   const std::size_t visits =
       std::clamp<std::size_t>(work / (features + classes), 300'000, 1'000'000);
   return std::clamp<std::size_t>(visits / samples, 20, 200);

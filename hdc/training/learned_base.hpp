@@ -31,7 +31,8 @@ struct BaseTask {
 };
 
 /// The epochs of a learned base that is given no number.
-std::size_t usual_base_epochs(std::size_t samples, std::size_t features, std::size_t classes);
+std::size_t usual_base_epochs(std::size_t samples, std::size_t features, std::size_t classes,
+                              std::size_t dimensions);
 
 /// Unless the options fix the noise on the inputs, short trials on the split choose it.
 LearnedBase learn_base(const BaseTask& task);
