@@ -77,22 +77,48 @@ inline void set_bit(std::span<Word> words, std::size_t bit, bool value) {
   if (test_bit(words, bit) != value) flip_bit(words, bit);
 }
 
-/// One packed hypervector in each row.
+/// The greatest magnitude of a signed code of so many bits. One bit is a sign.
+constexpr int full_code(std::size_t bits) { return bits == 1 ? 1 : (1 << (bits - 1)) - 1; }
+
+/// How the components of a hypervector are held: as whole numbers from -full() to full(), with one
+/// packed plane for each bit. A code is the sum of the weight() of its set bits, less lift().
+struct QueryCode {
+  std::size_t bits = 1;
+  float step = 1;  ///< The value of a code of 1.
+
+  int full() const { return full_code(bits); }
+  int lift() const { return 1 << (bits - 1); }
+  /// The most significant plane comes first.
+  int weight(std::size_t plane) const { return bits == 1 ? 2 : lift() >> plane; }
+
+  bool operator==(const QueryCode&) const = default;
+};
+
+/// One packed hypervector in each row. The planes of one of several bits follow each other.
 class BitMatrix {
  public:
   BitMatrix() = default;
-  BitMatrix(std::size_t rows, std::size_t dimensions)
-      : dimensions_(dimensions), words_(rows, padded_words(dimensions)) {}
+  BitMatrix(std::size_t rows, std::size_t dimensions, QueryCode code = {})
+      : dimensions_(dimensions), code_(code), words_(rows, code.bits * padded_words(dimensions)) {}
 
   std::size_t rows() const { return words_.rows(); }
   std::size_t dimensions() const { return dimensions_; }
+  const QueryCode& code() const { return code_; }
   std::span<Word> row(std::size_t index) { return words_.row(index); }
   std::span<const Word> row(std::size_t index) const { return words_.row(index); }
+  std::span<const Word> words() const { return words_.values(); }
+  std::span<Word> plane(std::size_t index, std::size_t bit) {
+    return row(index).subspan(bit * padded_words(dimensions_), padded_words(dimensions_));
+  }
+  std::span<const Word> plane(std::size_t index, std::size_t bit) const {
+    return row(index).subspan(bit * padded_words(dimensions_), padded_words(dimensions_));
+  }
 
   bool operator==(const BitMatrix&) const = default;
 
  private:
   std::size_t dimensions_ = 0;
+  QueryCode code_;
   Matrix<Word> words_;
 };
 

@@ -55,11 +55,13 @@ TaskSize task_size(std::size_t samples, std::size_t features, std::size_t classe
   if (options.cascade == CascadeKind::balanced) vectors_per_class = 1.25;
   if (options.cascade == CascadeKind::waterfall) vectors_per_class = 2;
   if (options.cascade == CascadeKind::progressive) vectors_per_class = 2.4;
+  const bool given = encoder == EncoderKind::given;
   return {.encoder = encoder,
-          .dimensions = static_cast<double>(options.dimensions),
+          .dimensions = static_cast<double>(given ? features : options.dimensions),
+          .query_bits = static_cast<double>(given ? options.query_bits : 1),
           .samples = static_cast<double>(samples),
           .classes = static_cast<double>(classes),
-          .items = static_cast<double>(features + levels),
+          .items = static_cast<double>(given ? 0 : features + levels),
           .vectors = vectors_per_class * static_cast<double>(classes)};
 }
 
@@ -95,7 +97,8 @@ double bytes_of(const Samples& samples) {
 }
 
 double query_bytes(const TaskSize& task) {
-  return static_cast<double>(padded_words(static_cast<std::size_t>(task.dimensions)) *
+  return task.query_bits *
+         static_cast<double>(padded_words(static_cast<std::size_t>(task.dimensions)) *
                              sizeof(Word));
 }
 

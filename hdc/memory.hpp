@@ -23,6 +23,7 @@ struct MemoryPart {
 struct TaskSize {
   EncoderKind encoder = EncoderKind::cosine;
   double dimensions = 0;
+  double query_bits = 1;
   double samples = 0;  ///< That are encoded for training.
   double classes = 0;
   double items = 0;    ///< Rows of the base or of the item memory.

@@ -6,6 +6,7 @@
 
 #include "hdc/algebra/packed.hpp"
 #include "hdc/cascade/trees.hpp"
+#include "hdc/encoders/given.hpp"
 #include "hdc/encoders/text.hpp"
 #include "hdc/error.hpp"
 #include "hdc/memory.hpp"
@@ -39,6 +40,11 @@ void check_options(const ModelOptions& options) {
   require(options.encoder != EncoderKind::ngram || options.binding == Binding::exact ||
               options.ngram > 1,
           "hdc.binding is two-minterm, which sets every bit unless hdc.ngram is 2 or more");
+  require(options.query_bits >= 1 && options.query_bits <= max_query_bits,
+          fmt::format("chip.query_bits must be from 1 to {}", max_query_bits));
+  require(options.query_bits == 1 || options.weight_levels != 2 ||
+              options.similarity == Similarity::hamming,
+          "hdc.similarity is dot, which counts the bits of a query; set chip.query_bits = 1");
   require(options.weight_levels != 1, "a weight needs at least 2 levels");
 }
 
@@ -144,7 +150,7 @@ void train_cascade(Model& model, const Samples& samples, const BitMatrix& querie
                           }};
   Validation validation;
   TreeTask task{examples, validation, options, schedule, progress, record.trees};
-  task.features = encoding_weights(samples, options);
+  task.features = encoding_weights(model, samples, options);
   if (learned != nullptr) task.learned = learned->model.vectors;
 
   const Split split = tries_cascade(model, options) ? split_for(model, samples, options) : Split();
@@ -186,6 +192,11 @@ ModelOptions checked_options(const Schema& schema, const Samples& train,
   ModelOptions resolved = options;
   resolved.encoder = resolve_encoder(options, schema.kind);
   resolved.trainer = trainer_of(options);
+  if (resolved.encoder == EncoderKind::given) {
+    resolved.dimensions = train.features.columns();
+  } else {
+    resolved.query_bits = 1;
+  }
   check_options(resolved);
   check_task(schema, train, resolved);
   return resolved;
@@ -227,13 +238,32 @@ Model train_model(const Schema& schema, const Samples& train, const ModelOptions
       encode_training ? encode_training(model.encoder, samples)
                       : noisy_queries(model.encoder, samples, learned ? settled.noise : ChipNoise(),
                                       random.fork("queries"));
-  require(queries.rows() == samples.size() && queries.dimensions() == options.dimensions,
+  require(queries.rows() == samples.size() && queries.dimensions() == settled.dimensions,
           "the training encodings do not match the samples and the dimensions");
   progress("encoding", 1, 1);
 
   train_cascade(model, samples, queries, settled, progress, learned ? &*learned : nullptr);
   model.cascade = put_on_cells(std::move(model.cascade), settled, queries, random.fork("cells"));
   return model;
+}
+
+void adapt_model(Model& model, const Samples& train, const ModelOptions& options) {
+  if (const auto* given = model.encoder.as<GivenEncoder>()) {
+    check_samples(model.encoder, train);
+    require(options.query_bits == 1 || !model.cascade.unipolar,
+            "the model counts the bits of a query; set chip.query_bits = 1");
+    model.encoder = with_query_bits(*given, options.query_bits, train);
+  }
+  if (model.cascade.levels != 0 || options.weight_levels == 0) return;
+  ModelOptions resolved = options;
+  resolved.encoder = kind_of(model.encoder);
+  resolved.query_bits = model.encoder.shape().code.bits;
+  resolved.base = BaseKind::random;
+  check_options(resolved);
+  model.cascade = put_on_cells(std::move(model.cascade), options,
+                               encode(model.encoder, training_samples(train, options)),
+                               RandomStream(model.record.seed).fork("model").fork("cells"));
+  model.record.tuned = options.tune;
 }
 
 Classification predict(const Model& model, const Samples& samples) {

@@ -47,6 +47,10 @@ void train_cascade(Model& model, const Samples& samples, const BitMatrix& querie
 /// The samples as train_model() learns from them: with long texts cut into query-sized pieces.
 Samples training_samples(const Samples& train, const ModelOptions& options);
 
+/// Fits a finished model to a chip, with `train` as typical samples. Given vectors get the options'
+/// query bits, and real weights their levels, just as train_model() would have left them.
+void adapt_model(Model& model, const Samples& train, const ModelOptions& options);
+
 /// Encodes and classifies. A progressive search has the cosine encoder make only what it needs.
 Classification predict(const Model& model, const Samples& samples);
 

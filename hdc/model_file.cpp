@@ -19,8 +19,8 @@ namespace hdxbar {
 namespace {
 
 constexpr std::string_view format_name = "hdxbar-model";
-/// Version 2 added origins, ranks and stages. A model without them is written as version 1, which
-/// more programs read.
+/// Version 2 added origins, ranks, stages and given vectors. A model without them is written as
+/// version 1, which more programs read.
 constexpr int newest_version = 2;
 constexpr std::string_view manifest_name = "manifest.json";
 constexpr std::string_view checksum_name = "checksum.txt";
@@ -29,8 +29,8 @@ constexpr std::string_view array_ending = ".npy";
 std::vector<Member> members_of(const Model& model) {
   NamedArrays arrays = to_arrays(model.encoder, model.cascade);
   std::vector<double> origins = feature_origins(model.schema);
-  const bool plain =
-      origins.empty() && !arrays.contains("quantiles") && model.cascade.stages.empty();
+  const bool plain = origins.empty() && !arrays.contains("quantiles") &&
+                     model.cascade.stages.empty() && kind_of(model.encoder) != EncoderKind::given;
   const int format_version = plain ? 1 : 2;
   if (!origins.empty()) {
     // An encoder of signals keeps its figures for one time step.

@@ -9,9 +9,11 @@
 
 namespace hdxbar {
 
-/// `automatic` is cosine for features, ngram for text and spatio_temporal for signals.
-enum class EncoderKind { automatic, cosine, id_level, ngram, spatio_temporal };
-inline constexpr std::array encoder_names{"auto", "cosine", "id-level", "ngram", "spatio-temporal"};
+/// `automatic` is cosine for features, ngram for text and spatio_temporal for signals. With
+/// `given`, the samples are the hypervectors.
+enum class EncoderKind { automatic, cosine, id_level, ngram, spatio_temporal, given };
+inline constexpr std::array encoder_names{"auto",  "cosine",          "id-level",
+                                          "ngram", "spatio-temporal", "given"};
 
 /// What the cosine encoder divides each feature by: one spread for all, the feature's own, or its
 /// spread within a class. With `ranks`, each value is first replaced by its rank in training.
@@ -38,7 +40,8 @@ enum class Similarity { hamming, dot };
 inline constexpr std::array similarity_names{"hamming", "dot"};
 
 inline constexpr std::size_t max_dimensions = 1'000'000;
-inline constexpr std::size_t max_ngram = 16;
+inline constexpr std::size_t max_ngram = 32;
+inline constexpr std::size_t max_query_bits = 16;
 inline constexpr std::size_t max_levels = 1024;
 
 inline constexpr std::size_t max_base_bits = 8;
@@ -83,6 +86,7 @@ struct ModelOptions {
   std::size_t ngram = 4;
   Binding binding = Binding::exact;
   std::size_t piece_length = 128;  ///< Bytes in each piece of a long training text.
+  std::size_t query_bits = 1;      ///< Of each component of a given vector.
 
   Trainer trainer = Trainer::automatic;
   std::size_t epochs = 0;    ///< 0 to have them chosen.
@@ -95,7 +99,7 @@ struct ModelOptions {
   double validation = 0.2;  ///< The share of the training samples that judges a cascade.
   double threshold = 0.01;  ///< The loss of accuracy at which waterfall training stops.
   std::size_t proxies = 0;
-  double tolerance = 0.0015;  ///< The accuracy that a progressive search may lose.
+  double tolerance = 0.0005;  ///< The accuracy that a progressive search may lose.
 
   /// 0 for real weights, 2 for binary ones, or any greater number of levels.
   std::size_t weight_levels = 0;
@@ -106,6 +110,24 @@ struct ModelOptions {
   ChipNoise noise;   ///< What a learned base and a progressive search are trained under.
 
   bool operator==(const ModelOptions&) const = default;
+};
+
+/// How a model learns from a stream of labelled samples.
+struct OnlineOptions {
+  std::size_t shots = 20;        ///< The samples that are bundled into the vector of a new class.
+  std::size_t write_every = 32;  ///< Samples from one write of the changed vectors to the next.
+  /// What a whole error adds to the sample's own score, in typical best scores; 0 to suit the
+  /// writes.
+  double rate = 0;
+};
+
+/// A resonator network.
+struct FactorizerOptions {
+  std::size_t factors = 3;
+  std::size_t codebook = 256;
+  double threshold = 0;  ///< The least similarity that is projected; 0 to suit the sizes.
+  double convergence = 0.625;
+  std::size_t iterations = 0;  ///< The most for one problem; 0 to suit the sizes.
 };
 
 /// Never `automatic`.

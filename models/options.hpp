@@ -26,6 +26,8 @@ enum class Timing { transaction, cycle };
 struct DigitalOptions {
   std::size_t lanes = 0;
   std::size_t weight_bits = 0;
+  /// The noise that its factorizer adds to a similarity, in deviations of a chance similarity.
+  double dither = 0.22;
 };
 
 struct HardwareOptions {

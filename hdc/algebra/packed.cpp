@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hdc/simd/bits.hpp"
+#include "hdc/simd/product.hpp"
 
 namespace hdxbar {
 
@@ -36,6 +37,11 @@ void rotate_bits(std::span<const Word> bits, std::size_t dimensions, std::size_t
   clear_padding(out, dimensions);
 }
 
+void multiply_bits(std::span<Word> bits, std::span<const Word> factor, std::size_t dimensions) {
+  for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = ~(bits[i] ^ factor[i]);
+  clear_padding(bits, dimensions);
+}
+
 void threshold_share(std::span<const std::int32_t> counters, std::size_t total, std::size_t shift,
                      std::span<const Word> tie_breaker, std::span<Word> bits) {
   const std::size_t limit = total >> shift;
@@ -44,17 +50,47 @@ void threshold_share(std::span<const std::int32_t> counters, std::size_t total, 
                  can_tie ? tie_breaker : std::span<const Word>(), bits);
 }
 
+void unpack_codes(std::span<const Word> planes, std::size_t bits, std::int16_t clear,
+                  std::span<std::int16_t> codes) {
+  if (bits == 1) {
+    unpack_bits(planes, clear, codes);
+    return;
+  }
+  const QueryCode code{bits};
+  const std::size_t words = planes.size() / bits;
+  std::ranges::fill(codes, -code.lift());
+  std::vector<std::int16_t> set(codes.size());
+  for (std::size_t plane = 0; plane < bits; ++plane) {
+    unpack_bits(planes.subspan(plane * words, words), 0, set);
+    const int weight = code.weight(plane);
+    for (std::size_t d = 0; d < codes.size(); ++d) {
+      codes[d] = static_cast<std::int16_t>(codes[d] + weight * set[d]);
+    }
+  }
+}
+
+void unpack_values(const BitMatrix& matrix, std::size_t row, std::span<float> values) {
+  std::vector<std::int16_t> codes(values.size());
+  unpack_codes(matrix.row(row), matrix.code().bits, -1, codes);
+  std::ranges::transform(codes, values.begin(), [step = matrix.code().step](std::int16_t code) {
+    return step * static_cast<float>(code);
+  });
+}
+
 BitMatrix leading_bits(const BitMatrix& matrix, std::size_t dimensions) {
-  BitMatrix leading(matrix.rows(), dimensions);
+  BitMatrix leading(matrix.rows(), dimensions, matrix.code());
   for (std::size_t row = 0; row < matrix.rows(); ++row) {
-    std::copy_n(matrix.row(row).begin(), leading.row(row).size(), leading.row(row).begin());
-    clear_padding(leading.row(row), dimensions);
+    for (std::size_t bit = 0; bit < matrix.code().bits; ++bit) {
+      const std::span<Word> plane = leading.plane(row, bit);
+      std::copy_n(matrix.plane(row, bit).begin(), plane.size(), plane.begin());
+      clear_padding(plane, dimensions);
+    }
   }
   return leading;
 }
 
 BitMatrix select_rows(const BitMatrix& matrix, std::span<const std::uint32_t> rows) {
-  BitMatrix chosen(rows.size(), matrix.dimensions());
+  BitMatrix chosen(rows.size(), matrix.dimensions(), matrix.code());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::ranges::copy(matrix.row(rows[i]), chosen.row(i).begin());
   }

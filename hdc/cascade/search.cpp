@@ -21,7 +21,7 @@ using Rows = std::vector<std::size_t>;
 /// The stored vectors as 16-bit columns.
 struct PackedVectors {
   PanelMatrix columns;
-  float scale = 1;  ///< Codes per unit of weight.
+  float scale = 1;  ///< Steps of a sum for each unit of a score.
 };
 
 void check_dimensions(const Cascade& cascade, const BitMatrix& queries) {
@@ -34,7 +34,8 @@ void check_dimensions(const Cascade& cascade, const BitMatrix& queries) {
 PackedVectors pack(const Cascade& cascade, const BitMatrix& queries) {
   check_dimensions(cascade, queries);
   const Matrix<float>& weights = cascade.weights;
-  PackedVectors packed{{weights.columns(), weights.rows()}, code_scale(cascade)};
+  const float weight_scale = code_scale(cascade);
+  PackedVectors packed{{weights.columns(), weights.rows()}, weight_scale / queries.code().step};
   parallel_for(packed.columns.panels(), [&](std::size_t panel) {
     constexpr std::size_t stretch = 128;
     const Range rows = block_of(panel, panel_columns, weights.rows());
@@ -47,7 +48,7 @@ PackedVectors pack(const Cascade& cascade, const BitMatrix& queries) {
         }
       }
       packed.columns.write(panel, first, std::span(values).first(count * panel_columns),
-                           packed.scale);
+                           weight_scale);
     }
   });
   return packed;
@@ -61,12 +62,14 @@ class BlockScores {
 
   BlockScores(const PackedVectors& packed, bool unipolar, const BitMatrix& queries, Range block)
       : columns_(packed.columns),
+        peak_(queries.code().full()),
         inputs_(block.size(), round_up(queries.dimensions(), 2)),
         scores_(block.size(), columns_.panels() * panel_columns),
         asked_(block.size(), columns_.panels()),
         waiting_(columns_.panels()) {
     for (std::size_t i = 0; i < block.size(); ++i) {
-      unpack_bits(queries.row(block.begin + i), unipolar ? 0 : -1, inputs_.row(i));
+      unpack_codes(queries.row(block.begin + i), queries.code().bits, unipolar ? 0 : -1,
+                   inputs_.row(i).first(queries.dimensions()));
     }
   }
 
@@ -82,7 +85,7 @@ class BlockScores {
       std::vector<const std::int16_t*> inputs(queries.size());
       for (std::size_t i = 0; i < queries.size(); ++i) inputs[i] = inputs_.row(queries[i]).data();
       std::vector<float> sums(queries.size() * panel_columns);
-      multiply_panel(columns_, panel, {inputs, 1}, {0, columns_.rows()}, sums);
+      multiply_panel(columns_, panel, {inputs, peak_}, {0, columns_.rows()}, sums);
       for (std::size_t i = 0; i < queries.size(); ++i) {
         std::copy_n(&sums[i * panel_columns], panel_columns,
                     &scores_(queries[i], panel * panel_columns));
@@ -99,9 +102,11 @@ class BlockScores {
 
   std::span<const float> of(std::size_t query) const { return scores_.row(query); }
   std::span<const std::int16_t> input(std::size_t query) const { return inputs_.row(query); }
+  int peak() const { return peak_; }
 
  private:
   const PanelMatrix& columns_;
+  int peak_;
   Matrix<std::int16_t> inputs_;
   Matrix<float> scores_;
   Matrix<std::uint8_t> asked_;
@@ -121,10 +126,10 @@ std::size_t winner_of(const Rows& open, std::span<const float> scores) {
 /// Rounding moves a score by at most half a code in each dimension. Rivals that are so close to the
 /// winner are scored again with the real weights.
 std::size_t exact_winner(const Cascade& cascade, const Rows& open, std::span<const float> scores,
-                         std::span<const std::int16_t> query) {
+                         std::span<const std::int16_t> query, int peak) {
   const std::size_t winner = winner_of(open, scores);
   if (cascade.levels != 0) return winner;
-  const float bar = scores[winner] - 1.01F * static_cast<float>(cascade.weights.columns());
+  const float bar = scores[winner] - 1.01F * static_cast<float>(cascade.weights.columns() * peak);
   const auto close = [&](std::size_t row) { return scores[row] >= bar; };
   if (std::ranges::count_if(open, close) == 1) return winner;
   return std::ranges::max(open | std::views::filter(close), {}, [&](std::size_t row) {
@@ -195,7 +200,8 @@ Effort search_block(const Cascade& cascade, float scale, BlockScores& scores,
       if (open[i].empty()) continue;
       effort.comparisons += open[i].size();
       ++effort.steps;
-      const std::size_t winner = exact_winner(cascade, open[i], scores.of(i), scores.input(i));
+      const std::size_t winner =
+          exact_winner(cascade, open[i], scores.of(i), scores.input(i), scores.peak());
       if (cascade.branches[winner].is_class) {
         contenders[i] = contenders_of(cascade, open[i], winner, scores.of(i), scale);
         open[i].clear();

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hdc/encoders/given.hpp"
 #include "hdc/error.hpp"
 
 namespace hdxbar {
@@ -21,6 +22,7 @@ const std::vector<EncoderType>& encoder_types() {
       {spatio_temporal, {signal}, 0.5, true, fit_binary, read_binary},
       {cosine, {features, signal}, 2, false, fit_cosine, read_cosine},
       {id_level, {features, signal}, 0.5, true, fit_binary, read_binary},
+      {given, {features}, 0, false, fit_given, read_given},
   };
   return types;
 }

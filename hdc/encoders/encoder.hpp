@@ -1,4 +1,4 @@
-// Any encoder: what turns samples into binary hypervectors.
+// Any encoder: what turns samples into hypervectors.
 #pragma once
 
 #include <cstddef>

@@ -24,6 +24,7 @@ struct EncoderShape {
   SampleKind input = SampleKind::features;
   std::size_t width = 0;        ///< Numbers in a row, or in one time step of a signal.
   std::size_t least_steps = 1;  ///< Of a signal.
+  QueryCode code = {};
 };
 
 /// What an encoder is fitted to.

@@ -155,9 +155,14 @@ Model from_arrays(const NamedArrays& arrays) {
   ArrayReader reader(arrays);
   Model model{.cascade = read_cascade(reader), .record = {.imported = true}};
   const std::size_t dimensions = model.cascade.weights.columns();
-  const auto kind = value_named<EncoderKind>(reader.texts("encoder", 1)[0], encoder_names);
+  // Stored vectors alone are for given queries, but the arrays of an encoder must say which it is.
+  const bool named = reader.has("encoder") || reader.has("base") || reader.has("items");
+  const auto kind = named ? value_named<EncoderKind>(reader.texts("encoder", 1)[0], encoder_names)
+                          : EncoderKind::given;
   require(kind != EncoderKind::automatic, "array 'encoder' must name an encoder, not 'auto'");
   model.encoder = encoder_type(kind).read(reader, kind, dimensions);
+  require(model.encoder.shape().code.bits == 1 || !model.cascade.unipolar,
+          "array 'unipolar' is for queries of one bit");
   model.schema = plain_schema(reader, model.encoder, model.cascade);
   reader.finish();
   return model;

@@ -144,13 +144,22 @@ std::array<T, 32> padded_block(const T* values, std::size_t count) {
 
 }  // namespace
 
-std::size_t differing(std::span<const Word> first, std::span<const Word> second) {
+HWY_INLINE std::size_t differing(std::span<const Word> first, std::span<const Word> second) {
   const WordTag words;
   Words sum = hn::Zero(words);
   for (std::size_t i = 0; i < first.size(); i += word_lanes) {
     sum += hn::PopulationCount(hn::LoadU(words, &first[i]) ^ hn::LoadU(words, &second[i]));
   }
   return hn::GetLane(hn::SumOfLanes(words, sum));
+}
+
+void each_differing(const BitMatrix& rows, std::span<const Word> bits,
+                    std::span<std::int32_t> counts) {
+  const Word* row = rows.row(0).data();
+  for (std::int32_t& count : counts) {
+    count = static_cast<std::int32_t>(differing({row, bits.size()}, bits));
+    row += bits.size();
+  }
 }
 
 void count_bound(const BoundRows& terms, std::span<std::int32_t> counters) {
@@ -191,6 +200,20 @@ void counts_to_bits(std::span<const std::int32_t> counters, std::int32_t limit,
   }
 }
 
+void values_to_bits(std::span<const float> values, float limit, std::span<Word> bits) {
+  const auto reached = [limit](const float* block) HWY_ATTR {
+    return collect_bits(FloatTag(), [&](std::size_t j) HWY_ATTR {
+      return hn::LoadU(FloatTag(), block + j) >= splat(limit);
+    });
+  };
+  std::ranges::fill(bits.subspan(values.size() / word_bits), 0);
+  std::size_t d = 0;
+  for (; d + 32 <= values.size(); d += 32) store_bits(reached(&values[d]), bits.data(), d);
+  if (const std::size_t left = values.size() - d; left > 0) {
+    store_bits(reached(padded_block(&values[d], left).data()) & ((1U << left) - 1), bits.data(), d);
+  }
+}
+
 void angles_to_bits(const Angles& angles, std::span<Word* const> queries, std::size_t first_bit) {
   for (std::size_t d = 0; d < angles.phase.size(); d += 32) {
     const std::size_t left = angles.phase.size() - d;
@@ -216,12 +239,19 @@ HWY_AFTER_NAMESPACE();
 namespace hdxbar {
 
 HWY_EXPORT(differing);
+HWY_EXPORT(each_differing);
 HWY_EXPORT(count_bound);
 HWY_EXPORT(counts_to_bits);
+HWY_EXPORT(values_to_bits);
 HWY_EXPORT(angles_to_bits);
 
 std::size_t count_differing(std::span<const Word> first, std::span<const Word> second) {
   return HWY_DYNAMIC_DISPATCH(differing)(first, second);
+}
+
+void count_differing(const BitMatrix& rows, std::span<const Word> bits,
+                     std::span<std::int32_t> counts) {
+  HWY_DYNAMIC_DISPATCH(each_differing)(rows, bits, counts);
 }
 
 void count_set_bits(const BoundRows& terms, std::span<std::int32_t> counters) {
@@ -231,6 +261,10 @@ void count_set_bits(const BoundRows& terms, std::span<std::int32_t> counters) {
 void compare_counts(std::span<const std::int32_t> counters, std::int32_t limit,
                     std::span<const Word> ties, std::span<Word> bits) {
   HWY_DYNAMIC_DISPATCH(counts_to_bits)(counters, limit, ties, bits);
+}
+
+void compare_values(std::span<const float> values, float limit, std::span<Word> bits) {
+  HWY_DYNAMIC_DISPATCH(values_to_bits)(values, limit, bits);
 }
 
 void compare_angles(const Angles& angles, std::span<Word* const> queries, std::size_t first_bit) {

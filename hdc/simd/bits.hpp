@@ -12,6 +12,10 @@ namespace hdxbar {
 /// The number of places in which two padded rows differ.
 std::size_t count_differing(std::span<const Word> first, std::span<const Word> second);
 
+/// The same for each row of a matrix.
+void count_differing(const BitMatrix& rows, std::span<const Word> bits,
+                     std::span<std::int32_t> counts);
+
 /// Terms that each bind `arity` rows: row i * stride + operands[arity * term + i] for each i.
 struct BoundRows {
   const BitMatrix* rows = nullptr;
@@ -30,6 +34,9 @@ void count_set_bits(const BoundRows& terms, std::span<std::int32_t> counters);
 /// may be empty. Bits past the counters are cleared.
 void compare_counts(std::span<const std::int32_t> counters, std::int32_t limit,
                     std::span<const Word> ties, std::span<Word> bits);
+
+/// Sets bit d where values[d] is at least `limit`. Bits past the values are cleared.
+void compare_values(std::span<const float> values, float limit, std::span<Word> bits);
 
 /// Angles in turns, for some dimensions of several queries: factors[i] * sum + phase[d].
 struct Angles {

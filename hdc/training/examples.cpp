@@ -45,6 +45,14 @@ Matrix<float> sum_by_target(const Examples& examples) {
   }
   Matrix<float> sums(examples.outputs, examples.dimensions());
   parallel_for(examples.outputs, [&](std::size_t output) {
+    if (examples.queries->code().bits > 1) {
+      std::vector<float> values(examples.dimensions());
+      for (const std::uint32_t row : members[output]) {
+        unpack_values(*examples.queries, row, values);
+        std::ranges::transform(sums.row(output), values, sums.row(output).begin(), std::plus());
+      }
+      return;
+    }
     std::vector<std::int32_t> counters(examples.dimensions());
     count_set_bits({.rows = examples.queries, .operands = members[output]}, counters);
     const auto total = std::ssize(members[output]);

@@ -31,7 +31,7 @@ Examples select(const Examples& examples, std::span<const std::size_t> indices);
 /// With each target t replaced by output_of[t], and without those for which that is negative.
 Examples retarget(const Examples& examples, std::span<const Label> output_of, std::size_t outputs);
 
-/// For each output, the sum of its queries as vectors of +-1: single-pass training.
+/// For each output, the sum of its queries, in which bits are +-1: single-pass training.
 Matrix<float> sum_by_target(const Examples& examples);
 
 /// Examples to learn from, and others on which to judge what was learnt.

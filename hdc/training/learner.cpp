@@ -12,11 +12,15 @@ constexpr std::size_t slice_unit = 512;
 /// Groups of vectors in one task.
 constexpr std::size_t task_groups = 8;
 
+/// Each plane of each query.
 std::vector<const Word*> rows_from(const BitMatrix& queries, std::span<const std::uint32_t> rows,
                                    std::size_t first_bit) {
-  std::vector<const Word*> pointers(rows.size());
+  const std::size_t bits = queries.code().bits;
+  std::vector<const Word*> pointers(rows.size() * bits);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    pointers[i] = &queries.row(rows[i])[first_bit / word_bits];
+    for (std::size_t bit = 0; bit < bits; ++bit) {
+      pointers[i * bits + bit] = &queries.plane(rows[i], bit)[first_bit / word_bits];
+    }
   }
   return pointers;
 }
@@ -93,17 +97,21 @@ void Learner::work_on(std::size_t part, Range groups) {
 }
 
 void Learner::collect_scores() {
+  const QueryCode code = queries_.code();
   std::ranges::fill(scores_.values(), 0.0F);
   for (std::size_t row = 0; row < weights_.rows(); ++row) {
     double squares = 0;
     for (std::size_t part = 0; part < slices_; ++part) {
       const auto [step, all] = roundings_(part, row);
       squares += double{step} * step * all.squares;
-      // A score is the sum over the set bits, less that over the clear ones.
       const auto sums = sums_.row(part * updates_.size() + row / group_rows);
       for (std::size_t i = 0; i < scores_.rows(); ++i) {
-        scores_(i, row) +=
-            step * static_cast<float>(2 * sums[i * group_rows + row % group_rows] - all.sum);
+        std::int64_t sum = -std::int64_t{code.lift()} * all.sum;
+        for (std::size_t bit = 0; bit < code.bits; ++bit) {
+          sum += std::int64_t{code.weight(bit)} *
+                 sums[(i * code.bits + bit) * group_rows + row % group_rows];
+        }
+        scores_(i, row) += step * code.step * static_cast<float>(sum);
       }
     }
     norms_[row] = static_cast<float>(std::sqrt(squares));
@@ -115,7 +123,7 @@ const Matrix<float>& Learner::score(std::span<const std::uint32_t> rows) {
   scoring_.assign(rows.begin(), rows.end());
   if (scores_.rows() != rows.size() || sums_.rows() == 0) {
     scores_ = {rows.size(), weights_.rows()};
-    sums_ = {slices_ * updates_.size(), rows.size() * group_rows};
+    sums_ = {slices_ * updates_.size(), rows.size() * queries_.code().bits * group_rows};
   }
   const std::size_t blocks = divide_up(updates_.size(), task_groups);
   parallel_for(slices_ * blocks, [&](std::size_t task) {
@@ -131,29 +139,41 @@ void Learner::plan_group(std::size_t group, const Matrix<float>& amounts,
   const Range rows = block_of(group, group_rows, weights_.rows());
   std::vector<QueryUpdate>& query_updates = query_updates_[group];
   query_updates.clear();
+  // As vectors of +-1, the planes add up to a query and half a step; or just to it, if there is
+  // one.
+  const QueryCode code = queries_.code();
+  const float excess = code.bits == 1 ? 0 : code.step / 2;
+  const float planes_size = code.step * static_cast<float>(code.full()) + excess;
   std::array<float, group_rows> magnitudes{};
+  std::array<float, group_rows> totals{};
   for (std::uint32_t i = 0; i < scoring_.size(); ++i) {
     float any = 0;
     for (std::size_t r = 0; r < rows.size(); ++r) {
       magnitudes[r] += std::abs(amounts(i, rows.begin + r));
+      totals[r] += amounts(i, rows.begin + r);
       any += std::abs(amounts(i, rows.begin + r));
     }
-    if (any > 0) query_updates.push_back({.query = i});
+    for (std::size_t bit = 0; any > 0 && bit < code.bits; ++bit) {
+      query_updates.push_back({.query = static_cast<std::uint32_t>(i * code.bits + bit)});
+    }
   }
   GroupUpdate& update = updates_[group];
   update.query_updates = query_updates;
   for (std::size_t r = 0; r < rows.size(); ++r) {
     // Rounding toward zero keeps the magnitudes within their bound.
-    const float unit = std::max(magnitudes[r], 1e-30F) / 32000;
-    const float per_unit = 1 / unit;
+    const float unit = std::max(magnitudes[r] * planes_size, 1e-30F) / 32000;
+    const float per_weight = code.step / 2 / unit;
     int total = 0;
-    for (QueryUpdate& query_update : query_updates) {
-      const auto amount = static_cast<int>(amounts(query_update.query, rows.begin + r) * per_unit);
-      query_update.amounts[r] = both_halves(amount);
-      total += amount;
+    for (std::size_t next = 0; next < query_updates.size();) {
+      const float own = amounts(query_updates[next].query / code.bits, rows.begin + r) * per_weight;
+      for (std::size_t bit = 0; bit < code.bits; ++bit) {
+        const auto amount = static_cast<int>(own * static_cast<float>(code.weight(bit)));
+        query_updates[next++].amounts[r] = both_halves(amount);
+        total += amount;
+      }
     }
     update.step[r] = 2 * unit;
-    update.first[r] = -unit * static_cast<float>(total);
+    update.first[r] = -unit * static_cast<float>(total) - excess * totals[r];
     update.second[r] = along.empty() ? 0 : along[rows.begin + r];
   }
 }

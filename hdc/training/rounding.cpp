@@ -17,30 +17,66 @@ namespace {
 /// Some queries, turned so that a row holds one dimension of them all.
 struct QueryColumns {
   BitMatrix bits;
-  std::vector<float> mean;  ///< Of each dimension, as +-1.
+  // Of each dimension.
+  std::vector<float> mean;
+  std::vector<float> variance;
 
-  bool varies(std::size_t d) const { return std::abs(mean[d]) < 1; }
+  bool varies(std::size_t d) const { return variance[d] > 0; }
   /// What an error in this dimension costs on new queries, where no bit is quite constant.
-  float importance(std::size_t d) const { return 1 - mean[d] * mean[d] + 0.02F; }
+  float importance(std::size_t d) const { return variance[d] + 0.02F; }
+
+  /// What the two below add to each value of a dimension, so that its clear bits count nothing.
+  float lift() const { return bits.code().step * static_cast<float>(bits.code().lift()); }
+  float weight(std::size_t bit) const {
+    return bits.code().step * static_cast<float>(bits.code().weight(bit));
+  }
+  float dot(std::size_t d, std::span<const float> factors) const {
+    float sum = 0;
+    for (std::size_t bit = 0; bit < bits.code().bits; ++bit) {
+      sum += weight(bit) * sum_where_set(factors, bits.plane(d, bit));
+    }
+    return sum;
+  }
+  void add_to(std::span<float> sums, std::size_t d, float factor,
+              std::span<const float> factors) const {
+    for (std::size_t bit = 0; bit < bits.code().bits; ++bit) {
+      add_where_set(sums, bits.plane(d, bit), weight(bit) * factor, factors);
+    }
+  }
 };
 
 QueryColumns transpose(const BitMatrix& queries) {
-  QueryColumns columns{{queries.dimensions(), queries.rows()},
+  const QueryCode code = queries.code();
+  QueryColumns columns{{queries.dimensions(), queries.rows(), code},
+                       std::vector<float>(queries.dimensions()),
                        std::vector<float>(queries.dimensions())};
   parallel_blocks(queries.dimensions(), word_bits, [&](Range dimensions) {
     std::vector<Word> words(queries.rows());
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      words[i] = queries.row(i)[dimensions.begin / word_bits];
-    }
-    for (std::size_t d = dimensions.begin; d < dimensions.end; ++d) {
-      const std::span<Word> column = columns.bits.row(d);
-      std::size_t set = 0;
+    for (std::size_t bit = 0; bit < code.bits; ++bit) {
       for (std::size_t i = 0; i < words.size(); ++i) {
-        const Word bit = (words[i] >> (d % word_bits)) & 1U;
-        column[i / word_bits] |= bit << (i % word_bits);
-        set += bit;
+        words[i] = queries.plane(i, bit)[dimensions.begin / word_bits];
       }
-      columns.mean[d] = 2 * static_cast<float>(set) / static_cast<float>(queries.rows()) - 1;
+      for (std::size_t d = dimensions.begin; d < dimensions.end; ++d) {
+        const std::span<Word> column = columns.bits.plane(d, bit);
+        for (std::size_t i = 0; i < words.size(); ++i) {
+          column[i / word_bits] |= ((words[i] >> (d % word_bits)) & 1U) << (i % word_bits);
+        }
+      }
+    }
+    std::vector<std::int16_t> codes(queries.rows());
+    const auto count = static_cast<double>(codes.size());
+    for (std::size_t d = dimensions.begin; d < dimensions.end; ++d) {
+      unpack_codes(columns.bits.row(d), code.bits, -1, codes);
+      std::int64_t sum = 0;
+      std::int64_t squares = 0;
+      for (const std::int64_t own : codes) {
+        sum += own;
+        squares += own * own;
+      }
+      const double mean = static_cast<double>(sum) / count;
+      columns.mean[d] = static_cast<float>(code.step * mean);
+      columns.variance[d] = static_cast<float>(
+          code.step * code.step * (static_cast<double>(squares) / count - mean * mean));
     }
   });
   return columns;
@@ -155,11 +191,12 @@ class ErrorCanceller {
         ladder_(ladder),
         shift_(unipolar ? 1 : 0),
         means_(columns.mean),
+        variances_(columns.variance),
         places_(weights.size()),
         levels_(weights.size()),
         errors_(stakes.size()) {
     for (std::size_t d = 0; d < weights.size(); ++d) {
-      if (columns.varies(d)) means_[d] = 2 * sum_where_set(stakes, columns.bits.row(d)) - 1;
+      if (columns.varies(d)) weigh(d);
       places_[d] = ladder.place(weights[d]);
       levels_[d] = ladder.nearest(places_[d]);
       add_error(d, places_[d] - levels_[d]);
@@ -180,6 +217,19 @@ class ErrorCanceller {
   }
 
  private:
+  void weigh(std::size_t d) {
+    means_[d] = columns_.dot(d, stakes_) - columns_.lift();
+    float square = 1;
+    if (columns_.bits.code().bits > 1) {
+      std::vector<float> values(columns_.bits.dimensions());
+      unpack_values(columns_.bits, d, values);
+      square =
+          std::transform_reduce(values.begin(), values.end(), stakes_.begin(), 0.0F, std::plus(),
+                                [](float x, float stake) { return stake * x * x; });
+    }
+    variances_[d] = square - means_[d] * means_[d];
+  }
+
   void relax(std::size_t d, float stiffness) {
     // Every move changes the error that all queries share. At its full weight it would forbid them.
     constexpr float mean_share = 0.02F;
@@ -187,9 +237,9 @@ class ErrorCanceller {
     const float hold = stiffness * columns_.importance(d);
     double pull = mean_share * mean_error_ * input + hold * (places_[d] - levels_[d]);
     if (columns_.varies(d)) {
-      pull += 2 * sum_where_set(errors_, columns_.bits.row(d)) - common_ * (means_[d] + 1);
+      pull += columns_.dot(d, errors_) - common_ * (means_[d] + columns_.lift());
     }
-    const float curvature = 1 - means_[d] * means_[d] + mean_share * input * input + hold;
+    const float curvature = variances_[d] + mean_share * input * input + hold;
     const float level = ladder_.nearest(levels_[d] + static_cast<float>(pull) / curvature);
     if (level != levels_[d]) add_error(d, levels_[d] - level);
     levels_[d] = level;
@@ -198,15 +248,17 @@ class ErrorCanceller {
   void add_error(std::size_t d, float error) {
     mean_error_ += error * (means_[d] + shift_);
     if (!columns_.varies(d)) return;
-    add_where_set(errors_, columns_.bits.row(d), 2 * error, stakes_);
-    common_ += error * (means_[d] + 1);
+    columns_.add_to(errors_, d, error, stakes_);
+    common_ += error * (means_[d] + columns_.lift());
   }
 
   const QueryColumns& columns_;
   std::span<const float> stakes_;
   Ladder ladder_;
   float shift_;
-  std::vector<float> means_;  ///< Of each dimension, weighted by the stakes.
+  // Of each dimension, weighted by the stakes.
+  std::vector<float> means_;
+  std::vector<float> variances_;
   std::vector<float> places_;
   std::vector<float> levels_;
   /// The error in the score of query i is mean_error_ + errors_[i] / stakes_[i] - common_.

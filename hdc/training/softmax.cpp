@@ -23,7 +23,7 @@ Conditioning condition(const Examples& examples) {
   double squares = 0;
   for (float& value : mean.values()) {
     value /= static_cast<float>(examples.size());
-    spread += 1 - value * value;
+    spread += 1 - value * value;  // Queries of any bits have a root mean square of 1.
     squares += value * value;
   }
   const auto length = static_cast<float>(std::sqrt(std::max(squares, 1e-12)));

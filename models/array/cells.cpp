@@ -1,11 +1,14 @@
 #include "models/array/cells.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <map>
+#include <utility>
 
 #include "hdc/parallel.hpp"
 #include "models/array/wires.hpp"
-#include "models/simd/array.hpp"
+#include "models/device/ageing.hpp"
 
 namespace hdxbar {
 namespace {
@@ -50,21 +53,34 @@ CellSource::CellSource(const ArrayPlan& plan, const ArrayOptions& options, doubl
       age_s_(age_s),
       random_(random.fork("devices")),
       devices_(device_at(options, age_s), random_, writings_before(options, age_s)) {
+  form_cohorts();
   if (resists(options)) solve_wires();
 }
 
-void CellSource::write(std::size_t column, std::span<const float> weights, double time_s) {
-  DeviceOptions device = device_at(options_, age_s_);
-  device.age_s = std::min(device.age_s, age_s_ - time_s);  // A refresh may have come later.
-  device.written_at_s = age_s_ - device.age_s;
-  const auto before = written_.find(column);
-  const std::size_t writes = before == written_.end() ? 1 : before->second.writes + 1;
-  device.writes += static_cast<double>(writes);
-  // Writes are numbered down from the top, and so never meet the refreshes.
-  written_.insert_or_assign(
-      column,
-      WrittenColumn{{weights.begin(), weights.end()}, {device, random_, ~writes_++}, writes});
-  if (resists(options_)) solve_wires();
+void CellSource::form_cohorts() {
+  const std::size_t panels = plan_.targets.panels();
+  cohorts_.push_back({devices_, std::vector<ColumnMask>(panels)});
+  for (std::size_t panel = 0; panel < panels; ++panel) {
+    const std::size_t width = block_of(panel, panel_columns, plan_.layout.columns).size();
+    cohorts_.front().columns[panel] = ~ColumnMask{0} >> (panel_columns - width);
+  }
+  std::map<std::pair<std::size_t, std::size_t>, std::size_t> places;
+  for (const auto& [column, mark] : plan_.rewritten) {
+    DeviceOptions device = device_at(options_, age_s_);
+    device.age_s = std::min(device.age_s, age_s_ - mark.time_s);  // A refresh may have come later.
+    device.written_at_s = age_s_ - device.age_s;
+    device.writes += static_cast<double>(mark.writes);
+    // Columns that are far from wearing out are alike, however often each has been written.
+    const std::size_t wear = worn_share(device) < 1e-12 ? 0 : mark.writes;
+    const auto [place, is_new] = places.try_emplace({mark.occasion, wear}, cohorts_.size());
+    // Occasions are numbered down from the top, and so never meet the refreshes.
+    if (is_new)
+      cohorts_.push_back({{device, random_, ~mark.occasion}, std::vector<ColumnMask>(panels)});
+    const ColumnMask own = ColumnMask{1} << (column % panel_columns);
+    cohorts_.front().columns[column / panel_columns] &= ~own;
+    cohorts_[place->second].columns[column / panel_columns] |= own;
+  }
+  any_stuck_ = std::ranges::any_of(cohorts_, &DevicePopulation::any_stuck, &Cohort::devices);
 }
 
 template <class Visit>
@@ -152,7 +168,7 @@ void CellSource::vary_with_place(Patch& patch) const {
 void CellSource::draw(std::size_t panel, std::size_t index, Patch& patch) const {
   const bool wired = wired_.rows() > 0;
   // The solve of the wires has kept the conductances, and mostly nothing else is needed.
-  if (wired && !varies_per_read() && !devices_.any_stuck() && written_.empty()) {
+  if (wired && !varies_per_read() && !any_stuck_) {
     read_weights(panel, index, patch);
     patch.idle = zeros;
     patch.main = zeros;
@@ -172,26 +188,30 @@ void CellSource::read_weights(std::size_t panel, std::size_t index, Patch& patch
 
 void CellSource::draw_unwired(std::size_t panel, std::size_t index, Patch& patch) const {
   read_weights(panel, index, patch);
-  draw_devices(devices_, index, patch);
-  for (auto column = written_.lower_bound(panel * panel_columns);
-       column != written_.lower_bound((panel + 1) * panel_columns); ++column) {
-    Patch own = patch;
-    const std::size_t first = column->first % panel_columns;
-    for (std::size_t i = first; i < patch.size(); i += panel_columns) {
-      own.weights[i] = column->second.weights[patch.rows.begin + i / panel_columns];
+  bool is_first = true;
+  for (const auto& [devices, masks] : cohorts_) {
+    const ColumnMask columns = masks[panel];
+    if (columns == 0) continue;
+    if (std::exchange(is_first, false)) {
+      draw_devices(devices, columns, index, patch);
+      continue;
     }
-    draw_devices(column->second.devices, index, own);
-    for (const auto values : {&Patch::weights, &Patch::main, &Patch::idle, &Patch::variances}) {
-      for (std::size_t i = first; i < patch.size(); i += panel_columns) {
-        (patch.*values)[i] = (own.*values)[i];
+    Patch own = patch;
+    draw_devices(devices, columns, index, own);
+    patch.stuck += own.stuck;
+    for (ColumnMask left = columns; left != 0; left &= left - 1) {
+      for (std::size_t i = std::countr_zero(left); i < patch.size(); i += panel_columns) {
+        patch.main[i] = own.main[i];
+        patch.idle[i] = own.idle[i];
+        if (varies_per_read()) patch.variances[i] = own.variances[i];
       }
     }
   }
   if (options_.row_gradient != 0 || options_.column_gradient != 0) vary_with_place(patch);
 }
 
-void CellSource::draw_devices(const DevicePopulation& devices, std::size_t index,
-                              Patch& patch) const {
+void CellSource::draw_devices(const DevicePopulation& devices, ColumnMask columns,
+                              std::size_t index, Patch& patch) const {
   const std::size_t panel = patch.panel;
   patch.stuck = {};
   const auto used = [&](auto& values) { return std::span(values).first(patch.size()); };
@@ -203,9 +223,8 @@ void CellSource::draw_devices(const DevicePopulation& devices, std::size_t index
     }
     std::array<std::int8_t, patch_devices> marks{};
     devices.draw(address(panel, index, idle), targets, drawn, variances, marks);
-    const std::size_t width = block_of(panel, panel_columns, plan_.layout.columns).size();
     for (std::size_t i = 0; i < patch.size(); ++i) {
-      if (marks[i] != 0 && i % panel_columns < width) {
+      if (marks[i] != 0 && (columns >> (i % panel_columns)) % 2 == 1) {
         ++(marks[i] > 0 ? patch.stuck.high : patch.stuck.low);
       }
     }

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <span>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include "hdc/simd/product.hpp"
 #include "models/array/plan.hpp"
 #include "models/device/population.hpp"
+#include "models/simd/array.hpp"
 
 namespace hdxbar {
 
@@ -46,15 +46,13 @@ float target_of(const ArrayPlan& plan, DeviceAddress device);
 class CellSource {
  public:
   /// `age_s` counts from the first programming; options.device.age_s is not used. The plan and the
-  /// options must outlive the source.
+  /// options must outlive the source. A rewritten column has programming errors, an age and wear of
+  /// its own.
   CellSource(const ArrayPlan& plan, const ArrayOptions& options, double age_s,
              const RandomStream& random);
 
+  double age_s() const { return age_s_; }
   bool varies_per_read() const { return devices_.varies_per_read(); }
-
-  /// Programs one column anew, when the array has the age `time_s`. `weights` has a signed share of
-  /// g_max for each row. The devices get a fresh programming error, and drift from then on.
-  void write(std::size_t column, std::span<const float> weights, double time_s);
 
   /// Patch number `index` down a panel.
   void draw(std::size_t panel, std::size_t index, Patch& patch) const;
@@ -64,14 +62,17 @@ class CellSource {
   float shift_if_rewritten(DeviceAddress device, float target) const;
 
  private:
-  struct WrittenColumn {
-    std::vector<float> weights;
+  /// Columns that were written together.
+  struct Cohort {
     DevicePopulation devices;
-    std::size_t writes = 0;
+    std::vector<ColumnMask> columns;  ///< For each panel.
   };
 
-  /// Draws the devices for the weights that the patch holds.
-  void draw_devices(const DevicePopulation& devices, std::size_t index, Patch& patch) const;
+  void form_cohorts();
+  /// Draws the devices for the weights that the patch holds, and counts the stuck ones in
+  /// `columns`.
+  void draw_devices(const DevicePopulation& devices, ColumnMask columns, std::size_t index,
+                    Patch& patch) const;
   std::uint64_t address(std::size_t panel, std::size_t index, bool idle) const;
   float spatial_factor(std::size_t row, std::size_t place) const;
   void vary_with_place(Patch& patch) const;
@@ -88,8 +89,8 @@ class CellSource {
   double age_s_;
   RandomStream random_;
   DevicePopulation devices_;
-  std::map<std::size_t, WrittenColumn> written_;
-  std::uint64_t writes_ = 0;
+  std::vector<Cohort> cohorts_;  ///< The first has the columns that were never rewritten.
+  bool any_stuck_ = false;
   Matrix<float> wired_;  ///< What each device conducts through the wires; empty if they are ideal.
 };
 

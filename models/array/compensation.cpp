@@ -55,12 +55,14 @@ CalibrationReads read_calibration_inputs(const Crossbar& crossbar, std::uint64_t
 Calibration calibrate(const Crossbar& crossbar, const ArrayOptions& options,
                       const RandomStream& random) {
   if (options.compensation == Compensation::none) return {};
-  const double age_s = options.device.age_s;
+  const double age_s = crossbar.cells().age_s();
   const double device_age_s = age_since_writing(options, age_s);
   // Calibrations follow each writing at regular intervals.
   const double interval_s = options.calibration_interval_s;
-  const double stale_s =
-      device_age_s - std::floor(device_age_s / interval_s * (1 + 1e-12)) * interval_s;
+  double stale_s = device_age_s - std::floor(device_age_s / interval_s * (1 + 1e-12)) * interval_s;
+  for (const auto& [column, mark] : crossbar.plan().rewritten) {
+    stale_s = std::min(stale_s, age_s - mark.time_s);
+  }
   // Drift over a thousandth of the devices' age is less than one step of a gain.
   if (stale_s <= 1e-3 * (device_age_s + options.device.first_read_s)) {
     return measure(crossbar, options.compensation);

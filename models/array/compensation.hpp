@@ -30,10 +30,11 @@ struct CalibrationReads {
 /// are numbered from `first_number`.
 CalibrationReads read_calibration_inputs(const Crossbar& crossbar, std::uint64_t first_number);
 
-/// The gains in force at the age options.device.age_s, at which `crossbar` was made from `random`.
-/// They date from the last calibration, which read the plan's calibration inputs through the same
-/// devices, noise and converters as any query. A gain is the expected sum of magnitudes over the
-/// measured one; magnitudes do not cancel, however the weights are balanced.
+/// The gains in force at the age at which `crossbar` was made from `random`. One calibration
+/// follows each write of a column. They date from the last calibration, which read the plan's
+/// calibration inputs through the same devices, noise and converters as any query. A gain is the
+/// expected sum of magnitudes over the measured one; magnitudes do not cancel, however the weights
+/// are balanced.
 Calibration calibrate(const Crossbar& crossbar, const ArrayOptions& options,
                       const RandomStream& random);
 

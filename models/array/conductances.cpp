@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
@@ -37,7 +38,7 @@ Conductances program_array(const ArrayPlan& plan, const CellSource& source) {
   const auto grid = static_cast<float>(plan.grid());
   Conductances array{.cells = {layout.rows, layout.columns},
                      .row_totals = std::vector<float>(layout.rows),
-                     .column_totals = std::vector<double>(layout.columns)};
+                     .totals_before = std::vector<double>(layout.columns + 1)};
   float steps_per_variance = 0;
   if (source.varies_per_read()) {
     steps_per_variance = variance_scale(plan, source);
@@ -74,10 +75,12 @@ Conductances program_array(const ArrayPlan& plan, const CellSource& source) {
   for (std::size_t task = 0; task < task_totals.size(); ++task) {
     const Range columns = block_of(task / tasks_per_panel, panel_columns, layout.columns);
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      array.column_totals[columns.begin + i] += task_totals[task].columns[i];
+      array.totals_before[columns.begin + i + 1] += task_totals[task].columns[i];
     }
     array.stuck += task_totals[task].stuck;
   }
+  std::partial_sum(array.totals_before.begin(), array.totals_before.end(),
+                   array.totals_before.begin());
   for (std::size_t panel = 0; panel < row_totals.rows(); ++panel) {
     if (array.cells.peak(panel) == std::numeric_limits<std::int16_t>::max()) {
       throw InputError(

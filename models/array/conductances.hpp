@@ -12,9 +12,9 @@ struct Conductances {
   PanelMatrix cells;        ///< Signed, on the plan's grid.
   PanelMatrix variances;    ///< Of one read of each cell; empty without per-read noise.
   float variance_unit = 0;  ///< In squared steps of the grid.
-  /// The conductance of all devices on a row, or on a column, in units of g_max.
+  /// The conductance of all devices on a row, in units of g_max.
   std::vector<float> row_totals;
-  std::vector<double> column_totals;
+  std::vector<double> totals_before;  ///< The same for all columns before each, and before the end.
   StuckCounts stuck;
 };
 

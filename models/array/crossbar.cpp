@@ -98,11 +98,6 @@ Crossbar::Crossbar(const ArrayPlan& plan, const ArrayOptions& options, double ag
   }
 }
 
-void Crossbar::write(std::size_t column, std::span<const float> weights, double time_s) {
-  source_.write(column, weights, time_s);
-  conductances_ = program_array(plan_, source_);
-}
-
 std::uint64_t Crossbar::charge_ac(double load) const {
   return std::llround(load * options_.device.g_max_s * options_.read_voltage_v *
                       plan_.circuit.pulse_s * 1e18);
@@ -112,18 +107,18 @@ ReadCounts Crossbar::drive(const ArrayRead& read) const {
   const ArrayLayout& layout = plan_.layout;
   ReadCounts counts{.conversions = count_columns(read.columns) * layout.row_tiles.size()};
   Drive rows{.rows = layout.rows};
+  double selected = 0;
+  for (const Range& range : read.columns) {
+    selected += conductances_.totals_before[range.end] - conductances_.totals_before[range.begin];
+  }
   if (layout.differential && plan_.binary_inputs) {
-    // Every row is driven in full, one way or the other.
-    for (const Range& range : read.columns) {
-      for (std::size_t c = range.begin; c < range.end; ++c) {
-        rows.load += conductances_.column_totals[c];
-      }
-    }
+    rows.load = selected;  // Every row is driven in full, one way or the other.
   } else {
-    // Only the item memory has graded inputs, and it is always read whole.
     rows = plan_.circuit.serial ? serial_drive(read.inputs, conductances_.row_totals)
                                 : measure_drive(read.inputs, conductances_.row_totals);
     if (!plan_.circuit.serial) rows.load /= plan_.full_input;
+    // Selected columns are taken to draw the same share of the current from every row.
+    if (selected > 0) rows.load *= selected / conductances_.totals_before.back();
   }
   // Single devices conduct just what the converters see, and read_panel() counts that.
   if (layout.differential) counts.charge_ac = charge_ac(rows.load);

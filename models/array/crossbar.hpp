@@ -54,9 +54,6 @@ class Crossbar {
   /// Carries out all reads, on threads. No result depends on which reads are made together.
   ReadCounts read(std::span<const ArrayRead> reads) const;
 
-  /// See CellSource::write(). `time_s` is at most the array's age.
-  void write(std::size_t column, std::span<const float> weights, double time_s);
-
   const ArrayPlan& plan() const { return plan_; }
   const CellSource& cells() const { return source_; }
   const StuckCounts& stuck() const { return conductances_.stuck; }

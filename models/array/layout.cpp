@@ -74,7 +74,8 @@ ArrayLayout lay_out(std::size_t rows, std::size_t columns, std::span<const float
   ArrayLayout layout{.columns = columns,
                      .differential = differential,
                      .tile_columns = options.tile_columns,
-                     .columns_per_converter = options.adc.columns};
+                     .columns_per_converter = options.adc.columns,
+                     .copies = significances.size()};
   const std::size_t tiles = divide_up(rows, options.tile_rows);
   for (const float significance : significances) {
     for (std::size_t tile = 0; tile < tiles; ++tile) {

@@ -24,6 +24,7 @@ struct ArrayLayout {
   std::vector<RowTile> row_tiles;
   std::size_t tile_columns = 0;
   std::size_t columns_per_converter = 0;
+  std::size_t copies = 1;  ///< Of the matrix among the rows, as its slices or its complement.
 
   std::size_t sides() const { return differential ? 2 : 1; }
   std::size_t devices() const { return rows * columns * sides(); }

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <vector>
 
+#include "hdc/algebra/packed.hpp"
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
 
@@ -16,16 +17,22 @@ namespace {
 constexpr int analog_full_target = 8192;
 constexpr std::size_t search_contenders = 4;
 
-/// The magnitude at which real weights reach g_max.
+/// The magnitude at which real weights reach g_max. Vectors of zeros, which wait for a class to be
+/// learnt, have no part in it.
 float full_weight(const Matrix<float>& weights, double clip) {
   double square = 0;
   float greatest = 0;
-  for (const float weight : weights.values()) {
-    square += static_cast<double>(weight) * weight;
-    greatest = std::max(greatest, std::abs(weight));
+  std::size_t used = 0;
+  for (std::size_t row = 0; row < weights.rows(); ++row) {
+    const double before = square;
+    for (const float weight : weights.row(row)) {
+      square += static_cast<double>(weight) * weight;
+      greatest = std::max(greatest, std::abs(weight));
+    }
+    used += square > before ? weights.columns() : 0;
   }
   if (greatest == 0) return 1;
-  const double rms = std::sqrt(square / static_cast<double>(weights.values().size()));
+  const double rms = std::sqrt(square / static_cast<double>(used));
   return clip == 0 ? greatest : std::min(greatest, static_cast<float>(clip * rms));
 }
 
@@ -45,6 +52,15 @@ int full_search_target(std::size_t levels, const StorageOptions& storage) {
   return gaps % 2 == 0 ? gaps / 2 : gaps;
 }
 
+/// Puts the targets for one stored vector into a column of a panel.
+template <class Target>
+void put_targets(std::span<const float> weights, const Target& target_of, Matrix<float>& panel,
+                 std::size_t column) {
+  for (std::size_t row = 0, copy = 0; row < panel.rows(); ++copy) {
+    for (const float weight : weights) panel(row++, column) = target_of(copy, weight);
+  }
+}
+
 /// Fills the plan's targets with `target_of(copy, weight)` for each copy of the weights.
 template <class Target>
 void write_targets(ArrayPlan& plan, const Matrix<float>& weights, const Target& target_of) {
@@ -54,15 +70,12 @@ void write_targets(ArrayPlan& plan, const Matrix<float>& weights, const Target& 
     const Range columns = block_of(panel, panel_columns, layout.columns);
     Matrix<float> targets(layout.rows, panel_columns);
     for (std::size_t column = columns.begin; column < columns.end; ++column) {
-      for (std::size_t row = 0, copy = 0; row < layout.rows; ++copy) {
-        for (const float weight : weights.row(column)) {
-          targets(row++, column - columns.begin) = target_of(copy, weight);
-        }
-      }
+      put_targets(weights.row(column), target_of, targets, column - columns.begin);
     }
     all.write(panel, 0, targets.values(), 1);
   });
   set_targets(plan, std::move(all));
+  plan.target_for = target_of;
 }
 
 }  // namespace
@@ -123,7 +136,7 @@ ArrayPlan map_projection(const CosineEncoder& encoder, const Matrix<float>& feat
   const PanelMatrix& base = encoder.base;
   ArrayPlan plan{
       .layout = lay_out(base.rows(), base.columns(), std::vector{1.0F}, true, 1, options),
-      .full_input = (1 << (input_bits - 1)) - 1,
+      .full_input = full_code(input_bits),
       .model_unit = encoder.gain};
   set_targets(plan, base);
   plan.full_target = std::max(1, base.peak());
@@ -149,7 +162,11 @@ ArrayPlan map_search(const Cascade& cascade, const BitMatrix& queries,
                      const StorageOptions& storage, const ArrayOptions& options) {
   check_search(cascade.weights.columns(), cascade.levels, storage, options);
   const Matrix<float>& weights = cascade.weights;
-  ArrayPlan plan{.binary_inputs = true};
+  const QueryCode& code = queries.code();
+  require(code.bits == 1 || storage.differential,
+          "single devices take queries of one bit; set chip.differential = true or "
+          "chip.query_bits = 1");
+  ArrayPlan plan{.full_input = code.full(), .binary_inputs = code.bits == 1};
   const auto lay_out_copies = [&](const std::vector<float>& significances, bool differential) {
     plan.layout = lay_out(weights.columns(), weights.rows(), significances, differential,
                           storage.partitions, options);
@@ -157,7 +174,8 @@ ArrayPlan map_search(const Cascade& cascade, const BitMatrix& queries,
 
   if (cascade.unipolar) {
     lay_out_copies({1}, false);
-    write_targets(plan, weights, [](std::size_t /*copy*/, float weight) { return weight; });
+    write_targets(plan, weights,
+                  [](std::size_t /*copy*/, float weight) { return weight > 0 ? 1.0F : 0.0F; });
   } else if (!storage.differential) {
     // The two copies count the bits that agree, and each of those is worth 2 in a dot product.
     lay_out_copies({1, 1}, false);
@@ -171,8 +189,8 @@ ArrayPlan map_search(const Cascade& cascade, const BitMatrix& queries,
     lay_out_copies(significances, true);
     const float steps = 2 * significances.back() - 1;
     plan.model_unit = 1 / steps;
-    write_targets(plan, weights, [&](std::size_t slice, float weight) {
-      const long magnitude = std::lrint(std::abs(weight) * steps);
+    write_targets(plan, weights, [steps](std::size_t slice, float weight) {
+      const long magnitude = std::lrint(std::min(std::abs(weight), 1.0F) * steps);
       return std::copysign(static_cast<float>((magnitude >> slice) & 1), weight);
     });
   } else {
@@ -180,24 +198,46 @@ ArrayPlan map_search(const Cascade& cascade, const BitMatrix& queries,
     const float full = cascade.levels == 0 ? full_weight(weights, storage.clip) : 1;
     plan.full_target = full_search_target(cascade.levels, storage);
     plan.model_unit = full / static_cast<double>(plan.full_target);
-    write_targets(plan, weights, [&](std::size_t /*copy*/, float weight) {
-      return std::clamp(weight / full, -1.0F, 1.0F) * static_cast<float>(plan.full_target);
+    const auto top = static_cast<float>(plan.full_target);
+    write_targets(plan, weights, [full, top](std::size_t /*copy*/, float weight) {
+      return std::clamp(weight / full, -1.0F, 1.0F) * top;
     });
   }
+  plan.model_unit *= code.step;
 
   Matrix<std::int16_t> inputs(queries.rows(), round_up(plan.layout.rows, 2));
   for (std::size_t sample = 0; sample < queries.rows(); ++sample) {
-    search_inputs(plan, queries.row(sample), weights.columns(), inputs.row(sample));
+    search_inputs(plan, queries.row(sample), code.bits, weights.columns(), inputs.row(sample));
   }
   calibrate_plan(plan, inputs, search_contenders, options);
   return plan;
 }
 
-void search_inputs(const ArrayPlan& plan, std::span<const Word> query, std::size_t dimensions,
-                   std::span<std::int16_t> inputs) {
+std::size_t rewrite_columns(ArrayPlan& plan, std::span<const ColumnValues> columns) {
+  std::size_t set = 0;
+  Matrix<float> targets(plan.layout.rows, panel_columns);
+  for (std::size_t next = 0; next < columns.size();) {
+    const std::size_t panel = columns[next].column / panel_columns;
+    plan.targets.read(panel, 0, targets.values(), 1);
+    for (; next < columns.size() && columns[next].column / panel_columns == panel; ++next) {
+      const auto& [column, weights, mark] = columns[next];
+      put_targets(weights, plan.target_for, targets, column % panel_columns);
+      for (std::size_t row = 0; row < targets.rows(); ++row) {
+        set += std::abs(targets(row, column % panel_columns)) > 0.5F ? 1 : 0;
+      }
+      plan.rewritten[column] = mark;
+    }
+    plan.targets.write(panel, 0, targets.values(), 1);
+  }
+  expect_calibration(plan);
+  return set;
+}
+
+void search_inputs(const ArrayPlan& plan, std::span<const Word> query, std::size_t bits,
+                   std::size_t dimensions, std::span<std::int16_t> inputs) {
   const bool differential = plan.layout.differential;
   const std::span<std::int16_t> first = inputs.first(dimensions);
-  unpack_bits(query, differential ? -1 : 0, first);
+  unpack_codes(query, bits, differential ? -1 : 0, first);
   for (std::size_t row = dimensions; row < plan.layout.rows; row += dimensions) {
     // Further copies are slices, or in single devices the complement.
     std::ranges::transform(first, &inputs[row], [&](std::int16_t input) {

@@ -48,8 +48,19 @@ ArrayPlan map_projection(const CosineEncoder& encoder, const Matrix<float>& feat
 ArrayPlan map_search(const Cascade& cascade, const BitMatrix& queries,
                      const StorageOptions& storage, const ArrayOptions& options);
 
-/// The row inputs of a plan from map_search() for one query.
-void search_inputs(const ArrayPlan& plan, std::span<const Word> query, std::size_t dimensions,
-                   std::span<std::int16_t> inputs);
+/// A new stored vector for one column.
+struct ColumnValues {
+  std::size_t column = 0;
+  std::span<const float> weights;  ///< In the model's units. They clip where its own would.
+  WriteMark mark;
+};
+
+/// Changes a plan from map_search(), whose converters keep their range. Returns the devices of
+/// those columns whose target is not zero.
+std::size_t rewrite_columns(ArrayPlan& plan, std::span<const ColumnValues> columns);
+
+/// The row inputs of a plan from map_search() for one query, which has a plane for each of `bits`.
+void search_inputs(const ArrayPlan& plan, std::span<const Word> query, std::size_t bits,
+                   std::size_t dimensions, std::span<std::int16_t> inputs);
 
 }  // namespace hdxbar

@@ -161,4 +161,10 @@ void calibrate_plan(ArrayPlan& plan, const Matrix<std::int16_t>& inputs, std::si
   plan.expected_magnitudes = expected_magnitudes(plan);
 }
 
+void expect_calibration(ArrayPlan& plan) {
+  plan.flawless_totals =
+      ideal_totals(plan, plan.calibration_inputs, plan.calibration_inputs.rows());
+  plan.expected_magnitudes = expected_magnitudes(plan);
+}
+
 }  // namespace hdxbar

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <vector>
 
 #include "hdc/matrix.hpp"
@@ -14,6 +16,13 @@ namespace hdxbar {
 
 /// The greatest conductance that the grid holds, as a multiple of g_max.
 inline constexpr int most_conductance = 4;
+
+/// The latest write of a column.
+struct WriteMark {
+  double time_s = 0;         ///< The chip's age.
+  std::size_t occasion = 0;  ///< Counts from 1, and addresses the programming errors.
+  std::size_t writes = 0;    ///< Of this column since the first programming, with this one.
+};
 
 struct ArrayPlan {
   ArrayLayout layout;
@@ -29,6 +38,12 @@ struct ArrayPlan {
   double pedestal = 0;
 
   std::size_t set_devices = 0;  ///< Whose target is not zero.
+
+  /// The target for a weight of the model, in each copy of the stored vectors. Only of
+  /// map_search().
+  std::function<float(std::size_t copy, float weight)> target_for;
+  /// The columns of one chip's own plan that have been written since its first programming.
+  std::map<std::size_t, WriteMark> rewritten;
 
   // The rest is set by calibrate_plan().
 
@@ -62,5 +77,8 @@ void set_targets(ArrayPlan& plan, PanelMatrix targets);
 /// Then sizes the circuits of a read.
 void calibrate_plan(ArrayPlan& plan, const Matrix<std::int16_t>& inputs, std::size_t contenders,
                     const ArrayOptions& options);
+
+/// Brings what a calibration expects up to date with the targets.
+void expect_calibration(ArrayPlan& plan);
 
 }  // namespace hdxbar

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "hdc/error.hpp"
-
 namespace hdxbar::hw {
 
 BankedMatrix::BankedMatrix(const sc_core::sc_module_name& name, Circuit& circuit,
@@ -45,11 +43,6 @@ void BankedMatrix::work(std::span<const Message<Operand>> in, std::span<Message<
       own.unit = bank.step;
     }
   }
-}
-
-void BankedMatrix::write(Transaction& /*transaction*/, const ColumnValues& /*written*/) {
-  throw InputError(fmt::format(
-      "{} has a bank for each stage of a progressive search, which cannot be written", basename()));
 }
 
 }  // namespace hdxbar::hw

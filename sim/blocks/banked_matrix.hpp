@@ -26,7 +26,6 @@ class BankedMatrix : public MatrixUnit {
  protected:
   bool checks() const override;
   void work(std::span<const Message<Operand>> in, std::span<Message<Totals>> out) override;
-  void write(Transaction& transaction, const ColumnValues& written) override;
 
  private:
   struct Bank {

@@ -138,7 +138,12 @@ bool CascadeController::scan_close_scores(Transaction& transaction, const Winner
                                           const std::function<bool(std::size_t, Cycle)>& visit) {
   const std::size_t columns = count_columns(winner.columns);
   const ReadOrder order{spend(transaction, phase::branch, static_cast<Cycle>(columns))};
+  count(Item::adder_bit, format_.bits);
   count(Item::comparator_bit, columns * format_.bits);
+  // As the address counts, the first level of a tree of multiplexers switches in every cycle, the
+  // second in every other, and so on. That is two thirds of them, for the scores and the branches.
+  const std::size_t word_bits_read = format_.bits + first_columns_.width() + branches_.width();
+  count(Item::gate, columns * word_bits_read * (2 * branches_.words() / 3));
   limit_.write(transaction, 1);
   for (std::size_t place = 0; place < columns; ++place) {
     const Cycle cycle = order.cycle_of(place);
@@ -153,11 +158,6 @@ bool CascadeController::scan_close_scores(Transaction& transaction, const Winner
 
 bool CascadeController::open_runners_up(Transaction& transaction, const Winner& winner,
                                         double limit) {
-  count(Item::adder_bit, format_.bits);
-  // As the address counts, the first level of a tree of multiplexers switches in every cycle, the
-  // second in every other, and so on. That is two thirds of them, for the scores and the branches.
-  const std::size_t word_bits_read = format_.bits + first_columns_.width() + branches_.width();
-  count(Item::gate, count_columns(winner.columns) * word_bits_read * (2 * branches_.words() / 3));
   return scan_close_scores(transaction, winner, limit, [&](std::size_t column, Cycle cycle) {
     if (column >= branches_.words()) return false;
     const Branch branch = read_branch(transaction, column, cycle);

@@ -23,7 +23,7 @@ FeatureBuffer::FeatureBuffer(const sc_core::sc_module_name& name, Circuit& circu
     : InputBuffer(name, circuit),
       encoder_(*plan.model->encoder.as<CosineEncoder>()),
       all_columns_{0, plan.dimensions()},
-      full_code_((1 << (options().input_bits - 1)) - 1),
+      full_code_(full_code(options().input_bits)),
       limit_(plan.input_limit),
       scale_(*this, "scale", scale_bits, {.step = 0}),
       features_(*this, "features",
@@ -75,18 +75,23 @@ std::pair<std::size_t, std::size_t> SymbolBuffer::bits_of(const Symbols& loaded)
 
 VectorBuffer::VectorBuffer(const sc_core::sc_module_name& name, Circuit& circuit,
                            const ChipPlan& plan)
-    : InputBuffer(name, circuit), bits_(*this, "bits", plan.dimensions()) {}
+    : InputBuffer(name, circuit), bits_(*this, "bits", plan.dimensions(), plan.query_code().bits) {}
 
 Hypervector VectorBuffer::load(Transaction& transaction, const Request& request) {
-  std::ranges::copy(request.encoded->row(request.index), bits_.prepare(transaction).begin());
-  bits_.write(transaction, [this, start = transaction.cycle](std::size_t bit) {
-    return start + bus_cycles(options(), bit + 1);
-  });
+  for (std::size_t plane = 0; plane < bits_.copies(); ++plane) {
+    std::ranges::copy(request.encoded->plane(request.index, plane),
+                      bits_.prepare(transaction, plane).begin());
+    const auto arrival = [this, start = transaction.cycle](std::size_t bit) {
+      return start + bus_cycles(options(), (bit + 1) * bits_.copies());
+    };
+    bits_.write(transaction, arrival, plane);
+  }
   return {&bits_};
 }
 
 std::pair<std::size_t, std::size_t> VectorBuffer::bits_of(const Hypervector& /*loaded*/) const {
-  return {bits_.bits(), bits_.bits()};
+  const std::size_t bits = bits_.bits() * bits_.copies();
+  return {bits, bits};
 }
 
 }  // namespace hdxbar::hw

@@ -5,13 +5,12 @@
 #include <bit>
 #include <cmath>
 
+#include "hdc/algebra/packed.hpp"
 #include "hdc/parallel.hpp"
 #include "sim/blocks/phases.hpp"
 
 namespace hdxbar::hw {
 namespace {
-
-int full_code(std::size_t input_bits) { return input_bits == 1 ? 1 : (1 << (input_bits - 1)) - 1; }
 
 /// No total has a greater magnitude.
 std::uint64_t greatest_total(const LanePlan& plan) {
@@ -33,6 +32,20 @@ Counts parts_of_lane(const DigitalWeights& weights, std::size_t input_bits) {
   return lane;
 }
 
+PanelMatrix vector_codes(const Cascade& cascade) {
+  PanelMatrix codes(cascade.weights.columns(), cascade.weights.rows());
+  for (std::size_t panel = 0; panel < codes.panels(); ++panel) {
+    const Range vectors = block_of(panel, panel_columns, codes.columns());
+    Matrix<float> values(codes.rows(), panel_columns);
+    for (std::size_t v = vectors.begin; v < vectors.end; ++v) {
+      for (std::size_t d = 0; d < codes.rows(); ++d)
+        values(d, v - vectors.begin) = cascade.weights(v, d);
+    }
+    codes.write(panel, 0, values.values(), code_scale(cascade));
+  }
+  return codes;
+}
+
 constexpr std::array lane_items{Item::multiplier_bit, Item::gate, Item::adder_bit};
 
 }  // namespace
@@ -47,6 +60,9 @@ DigitalWeights::DigitalWeights(PanelMatrix weights, std::size_t levels, bool is_
     for (std::size_t column = columns.begin; column < columns.end; ++column) pack(column);
   });
 }
+
+DigitalWeights::DigitalWeights(const Cascade& cascade)
+    : DigitalWeights(vector_codes(cascade), cascade.levels, cascade.unipolar) {}
 
 DigitalWeights::DigitalWeights(PanelMatrix weights, LevelCode level_code,
                                std::vector<std::uint32_t> states)
@@ -76,17 +92,16 @@ TotalsFormat LanePlan::format(double unit) const {
   return {.columns = weights->codes.columns(),
           .bits = bits_for(2 * greatest_total(*this)),
           .unit = unit,
-          .streamed = input_bits > 1 ? copies : 0};
+          .streamed = streams ? copies : 0};
 }
 
 LaneMatrix::LaneMatrix(const sc_core::sc_module_name& name, Circuit& circuit, const LanePlan& plan)
     : MatrixUnit(name, circuit, plan.weights->rows(), plan.weights->codes.columns()),
       plan_(plan),
-      streams_(plan.format(1).streamed > 0),
       tree_cycles_(static_cast<Cycle>(std::bit_width(plan.across - 1))),
       lane_(parts_of_lane(weights(), plan.input_bits)),
       accumulators_(*this, "accumulators",
-                    {streams_ ? plan.copies : weights().codes.columns(),
+                    {plan.streams ? plan.copies : weights().codes.columns(),
                      plan.format(1).bits,
                      {.zero = static_cast<double>(greatest_total(plan))}}),
       logic_(*this, accumulators_, plan.copies, static_cast<Cycle>(plan.passes)),
@@ -104,10 +119,10 @@ std::span<const std::int16_t> LaneMatrix::inputs_of(const Transaction& transacti
                                                     const Operand& operand) {
   if (operand.codes != nullptr) return operand.codes->written(transaction);
   AlignedVector<std::int16_t>& inputs = unpacked_[transaction];
-  if (operand.step == 0) {
+  if (!operand.repeats) {
     inputs.resize(round_up(weights().rows(), 2));
-    unpack_bits(operand.bits->written(transaction), weights().unipolar ? 0 : -1,
-                std::span(inputs).first(weights().rows()));
+    unpack_codes(operand.bits->all_written(transaction), operand.bits->copies(),
+                 weights().unipolar ? 0 : -1, std::span(inputs).first(weights().rows()));
   }
   return inputs;
 }
@@ -155,13 +170,19 @@ void LaneMatrix::add_input_errors(const Read& read) const {
       errors.emplace_back(word, seen - read.inputs[word]);
       return;
     }
-    if (word * vector_word_bits >= weights().rows()) return;
+    const QueryCode code{operand.bits->copies()};
+    const std::size_t plane_words = operand.bits->words() / code.bits;
+    const std::size_t plane = word / plane_words;
+    const std::size_t first = word % plane_words * vector_word_bits;
+    if (first >= weights().rows()) return;
     bits.resize(padded_words(weights().rows()));
-    const Range rows = operand.bits->read_word(
-        read.transaction, word, taken_at(read, place, word * vector_word_bits), bits);
+    const Range rows =
+        operand.bits->read_word(read.transaction, word, taken_at(read, place, first), bits);
+    const std::span<const Word> clean = operand.bits->written(read.transaction, plane);
+    const int weight = weights().unipolar ? 1 : code.weight(plane);
     for (std::size_t row = rows.begin; row < rows.end; ++row) {
-      const int seen = test_bit(bits, row) ? 1 : 1 - weights().level_step();
-      if (seen != read.inputs[row]) errors.emplace_back(row, seen - read.inputs[row]);
+      const bool seen = test_bit(bits, row);
+      if (seen != test_bit(clean, row)) errors.emplace_back(row, seen ? weight : -weight);
     }
   };
   for (const std::size_t word : source->struck_words(read.transaction)) {
@@ -187,7 +208,7 @@ void LaneMatrix::add_word_error(const Read& read, std::size_t column, std::size_
   read.totals[column] += static_cast<float>(error * matrix.level_step());
 }
 
-Totals LaneMatrix::store(const Read& read) {
+Totals LaneMatrix::keep_totals(const Read& read) {
   const std::span<const Range> columns = read.operand.columns;
   const auto passes = static_cast<Cycle>(plan_.passes);
   const ReadOrder order{read.start + tree_cycles_, plan_.copies, passes};
@@ -200,7 +221,7 @@ Totals LaneMatrix::store(const Read& read) {
   return {.sums = &accumulators_,
           .scale = read.operand.scale,
           .columns = columns,
-          .streamed = streams_ ? std::optional(order) : std::nullopt};
+          .streamed = plan_.streams ? std::optional(order) : std::nullopt};
 }
 
 void LaneMatrix::work(std::span<const Message<Operand>> in, std::span<Message<Totals>> out) {
@@ -211,9 +232,14 @@ void LaneMatrix::work(std::span<const Message<Operand>> in, std::span<Message<To
     const Cycle start = spend(*transaction, phase::multiply,
                               static_cast<Cycle>(divide_up(columns, plan_.copies) * plan_.passes));
     spend(*transaction, phase::sum, tree_cycles_);
-    for (const Item item : lane_items) count(item, lane_[item] * columns * weights().rows());
+    std::size_t rows = weights().rows();
+    if (plan_.skips_zeros) {
+      rows -= std::ranges::count(operand.codes->written(*transaction).first(rows), 0);
+    }
+    for (const Item item : lane_items) count(item, lane_[item] * columns * rows);
     count_operations(operand);
-    reads.push_back({.transaction = *transaction, .operand = operand, .start = start});
+    reads.push_back(
+        {.transaction = *transaction, .operand = operand, .start = start, .rows = rows});
   }
   on_threads(in.size(), [&](std::size_t i) {
     reads[i].inputs = inputs_of(reads[i].transaction, reads[i].operand);
@@ -224,7 +250,7 @@ void LaneMatrix::work(std::span<const Message<Operand>> in, std::span<Message<To
   on_threads(in.size(), [&](std::size_t i) {
     add_input_errors(reads[i]);
     fetch_weights(reads[i]);
-    out[i].value = store(reads[i]);
+    out[i].value = keep_totals(reads[i]);
   });
 }
 

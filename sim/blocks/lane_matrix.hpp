@@ -19,6 +19,8 @@ namespace hdxbar::hw {
 struct DigitalWeights {
   /// Stored weights.
   DigitalWeights(PanelMatrix weights, std::size_t levels, bool is_unipolar);
+  /// A stored vector in each column.
+  explicit DigitalWeights(const Cascade& cascade);
   /// Weights that come from these states of generators.
   DigitalWeights(PanelMatrix weights, LevelCode level_code, std::vector<std::uint32_t> states);
 
@@ -51,10 +53,11 @@ struct LanePlan {
   std::size_t across;
   std::size_t copies;
   bool borrows_lanes = false;  ///< From another bank of its memory, since they never work at once.
+  bool streams = false;        ///< Whether totals go on to the next block as they come.
+  bool skips_zeros = false;    ///< If set, an input of 0 takes its time, but no energy.
 };
 
-/// A read takes `passes` cycles for each turn of columns, and one for each level of a tree. Totals
-/// of codes stream to the next block, and those of a hypervector are stored.
+/// A read takes `passes` cycles for each turn of columns, and one for each level of a tree.
 class LaneMatrix : public MatrixUnit {
  protected:
   LaneMatrix(const sc_core::sc_module_name& name, Circuit& circuit, const LanePlan& plan);
@@ -65,6 +68,7 @@ class LaneMatrix : public MatrixUnit {
     std::span<const std::int16_t> inputs;
     std::span<float> totals;
     Cycle start = 0;
+    std::size_t rows = 0;  ///< That take energy.
   };
 
   void work(std::span<const Message<Operand>> in, std::span<Message<Totals>> out) override;
@@ -85,9 +89,8 @@ class LaneMatrix : public MatrixUnit {
   std::span<const std::int16_t> inputs_of(const Transaction& transaction, const Operand& operand);
   void multiply(std::span<const Read> reads) const;
   void add_input_errors(const Read& read) const;
-  Totals store(const Read& read);
+  Totals keep_totals(const Read& read);
 
-  bool streams_;
   Cycle tree_cycles_;
   Counts lane_;  ///< The parts of one lane, each of which is an event for each weight.
   RegisterFile<float> accumulators_;
@@ -101,7 +104,8 @@ class SramMatrix : public LaneMatrix {
 
  protected:
   void fetch_weights(const Read& read) override;
-  void write(Transaction& transaction, const ColumnValues& written) override;
+  void store(Writing columns) override;
+  void pay_for_writing(Transaction& transaction, Writing columns) override;
 
  private:
   Table<std::uint32_t> sram_;
@@ -116,7 +120,6 @@ class RegeneratedMatrix : public LaneMatrix {
  protected:
   void work(std::span<const Message<Operand>> in, std::span<Message<Totals>> out) override;
   void fetch_weights(const Read& read) override;
-  void write(Transaction& transaction, const ColumnValues& written) override;
 
  private:
   StreamRegister generators_;

@@ -1,10 +1,7 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "hdc/encoders/regenerated.hpp"
-#include "hdc/error.hpp"
 #include "sim/blocks/lane_matrix.hpp"
 #include "sim/blocks/phases.hpp"
 
@@ -20,7 +17,9 @@ SramMatrix::SramMatrix(const sc_core::sc_module_name& name, Circuit& circuit, co
 void SramMatrix::fetch_weights(const Read& read) {
   const std::size_t words = weights().words_in_a_column();
   const std::span<const Range> columns = read.operand.columns;
-  for (const std::size_t word : sram_.scan(read.transaction, count_columns(columns) * words)) {
+  const std::size_t lookups =
+      divide_up(count_columns(columns) * words * read.rows, weights().rows());
+  for (const std::size_t word : sram_.scan(read.transaction, lookups)) {
     const std::optional<std::size_t> place = place_among(columns, word / words);
     if (!place) continue;
     const Cycle taken = taken_at(read, *place, word % words * weights().per_word());
@@ -28,27 +27,28 @@ void SramMatrix::fetch_weights(const Read& read) {
   }
 }
 
-void SramMatrix::write(Transaction& transaction, const ColumnValues& written) {
+void SramMatrix::store(Writing columns) {
   // Other chips of the design share the planned weights.
   auto own = std::make_shared<DigitalWeights>(weights());
-  const std::size_t panel = written.column / panel_columns;
   Matrix<float> codes(own->rows(), panel_columns);
-  own->codes.read(panel, 0, codes.values(), 1);
   const auto top = static_cast<float>(own->top);
-  for (std::size_t row = 0; row < own->rows(); ++row) {
-    const float value = written.values[row];
-    codes(row, written.column % panel_columns) =
-        own->unipolar ? std::nearbyint(std::max(value, 0.0F))
-                      : 2 * std::nearbyint((value + 1) * top / 2) - top;
+  for (const auto& [column, values, mark] : columns) {
+    own->codes.read(column / panel_columns, 0, codes.values(), 1);
+    for (std::size_t row = 0; row < own->rows(); ++row) {
+      const float value = std::clamp(values[row], own->unipolar ? 0.0F : -1.0F, 1.0F);
+      codes(row, column % panel_columns) =
+          own->unipolar ? std::nearbyint(value) : 2 * std::nearbyint((value + 1) * top / 2) - top;
+    }
+    own->codes.write(column / panel_columns, 0, codes.values(), 1);
+    own->pack(column);
   }
-  own->codes.write(panel, 0, codes.values(), 1);
-  own->pack(written.column);
-  const Range words = block_of(written.column, own->words_in_a_column(), own->words.size());
-  for (std::size_t word = words.begin; word < words.end; ++word) {
-    sram_.write(transaction, word, own->words[word]);
-  }
+  sram_.replace(own->words);
   plan_.weights = std::move(own);
-  spend(transaction, phase::write, static_cast<Cycle>(plan_.passes));
+}
+
+void SramMatrix::pay_for_writing(Transaction& transaction, Writing columns) {
+  sram_.count_writes(transaction, columns.size() * weights().words_in_a_column());
+  spend(transaction, phase::write, static_cast<Cycle>(columns.size() * plan_.passes));
 }
 
 RegeneratedMatrix::RegeneratedMatrix(const sc_core::sc_module_name& name, Circuit& circuit,
@@ -81,11 +81,6 @@ void RegeneratedMatrix::fetch_weights(const Read& read) {
       error = next_state(seen ^ clean);
     }
   }
-}
-
-void RegeneratedMatrix::write(Transaction& /*transaction*/, const ColumnValues& /*written*/) {
-  throw InputError(
-      fmt::format("{} regenerates its weights, so they cannot be written", basename()));
 }
 
 }  // namespace hdxbar::hw

@@ -10,6 +10,8 @@
 
 #include "hdc/encoders/binary.hpp"
 #include "hdc/samples.hpp"
+#include "models/array/mapping.hpp"
+#include "sim/blocks/learning.hpp"
 #include "sim/core/register.hpp"
 
 namespace hdxbar::hw {
@@ -20,6 +22,7 @@ struct Request {
   const BitMatrix* encoded = nullptr;  ///< A row for each sample; for a chip without an encoder.
   std::size_t index = 0;
   Cycle scrub_cycles = 0;  ///< Of a scrub that the query has to wait for.
+  std::optional<Lesson> lesson;
 };
 
 /// To the host. It has no label if its transaction has failed.
@@ -28,6 +31,9 @@ struct Reply {
   std::size_t comparisons = 0;
   std::span<const Word> query;
   std::size_t dimensions = 0;  ///< Those that were searched, or 0 for all.
+  // Of a factorizer.
+  std::span<const Label> factors;
+  std::size_t iterations = 0;
 };
 
 /// One time round the loop of a progressive search: a stage of the cascade, and the dimensions that
@@ -49,7 +55,7 @@ struct Symbols {
 };
 
 struct Hypervector {
-  const VectorRegister* bits = nullptr;
+  const VectorRegister* bits = nullptr;  ///< With a copy for each plane of a query of several bits.
   Pass pass;
 };
 
@@ -61,6 +67,7 @@ struct Operand {
   std::span<const Range> columns;  ///< Ascending, without overlap.
   std::size_t step = 0;            ///< How often the query has read this unit before.
   Pass pass;
+  bool repeats = false;  ///< Whether the inputs are those of the step before.
 
   /// How many of `bits` are inputs.
   std::size_t bit_count() const { return pass.dimensions(bits->bits()).end; }
@@ -101,12 +108,8 @@ struct Winner {
   std::span<const Range> columns;
 };
 
-/// New contents for one column of a matrix unit.
-struct ColumnValues {
-  std::size_t column = 0;
-  std::span<const float> values;  ///< For each row, a share of full scale from -1 to 1.
-  double time_s = 0;              ///< The chip's age at the write.
-};
+/// Columns of a matrix unit that are written on one occasion, in ascending order.
+using Writing = std::span<const ColumnValues>;
 
 struct Acknowledgement {};
 

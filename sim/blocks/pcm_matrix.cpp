@@ -47,10 +47,10 @@ TotalsFormat format_of(const ArrayPlan& array, const ArrayOptions& options) {
 }
 
 PcmMatrix::PcmMatrix(const sc_core::sc_module_name& name, Circuit& circuit, const ArrayPlan& array)
-    : MatrixUnit(name, circuit, array.layout.rows, array.layout.columns),
+    : MatrixUnit(name, circuit, array.layout.rows / array.layout.copies, array.layout.columns),
       array_(array),
       random_(circuit.random.fork(basename())),
-      crossbar_(array, options().array, options().array.device.age_s, random_),
+      crossbar_(std::in_place, array, options().array, options().array.device.age_s, random_),
       drive_cycles_(cycles_for(options(), array.circuit.drive_time_s())),
       turn_cycles_(cycles_for(options(), turn_time_s(options(), array.circuit))),
       sum_cycles_(static_cast<Cycle>(bits_for(layout().row_tiles.size() - 1))),
@@ -78,27 +78,30 @@ PcmMatrix::PcmMatrix(const sc_core::sc_module_name& name, Circuit& circuit, cons
   add_parts(Item::converter, codes_.words());
   add_parts(Item::adder_bit,
             (codes_.words() - layout().converters_per_row_tile()) * accumulators_.width());
-  circuit.record.stuck += crossbar_.stuck();
+  ChipRecord& record = circuit.record;
+  record.stuck += crossbar_->stuck();
+  record.saturated_gains +=
+      std::ranges::count(calibration_.gains, std::numeric_limits<std::uint16_t>::max());
+  record.calibration_cycles =
+      std::max(record.calibration_cycles, count_calibration(record.events[account::calibration]));
 }
 
-std::vector<std::uint16_t> PcmMatrix::calibrate_gains() {
-  ChipRecord& record = circuit().record;
+const std::vector<std::uint16_t>& PcmMatrix::calibrate_gains() {
   cells_.check_charge(static_cast<double>(array_.calibration_inputs.rows()),
                       array_.circuit.drive_time_s());
-  Calibration calibration = calibrate(crossbar_, options().array, random_);
-  record.saturated_gains +=
-      std::ranges::count(calibration.gains, std::numeric_limits<std::uint16_t>::max());
+  calibration_ = calibrate(*crossbar_, options().array, random_);
   // This is the simulator's own look at the array, which costs the chip nothing.
-  const ProductError error = measure_error(crossbar_, calibration.gains);
-  if (error.squared_signal > 0) record.array_errors[basename()] = error;
-  Counts& events = record.events[account::calibration];
-  count_reads(events, calibration.counts, calibration.reads);
+  const ProductError error = measure_error(*crossbar_, calibration_.gains);
+  if (error.squared_signal > 0) circuit().record.array_errors[basename()] = error;
+  return calibration_.gains;
+}
+
+Cycle PcmMatrix::count_calibration(Counts& events) const {
+  count_reads(events, calibration_.counts, calibration_.reads);
   const Range all{0, layout().columns};
   const Cycle read_cycles =
       drive_cycles_ + static_cast<Cycle>(layout().turns({&all, 1})) * turn_cycles_ + sum_cycles_;
-  record.calibration_cycles =
-      std::max(record.calibration_cycles, static_cast<Cycle>(calibration.reads) * read_cycles);
-  return std::move(calibration.gains);
+  return static_cast<Cycle>(calibration_.reads) * read_cycles;
 }
 
 void PcmMatrix::count_reads(Counts& events, const ReadCounts& counts, std::size_t reads) const {
@@ -141,17 +144,11 @@ std::span<const std::int16_t> PcmMatrix::drive_rows(Transaction& transaction,
     for (const std::size_t row : struck) {
       read.inputs[row] = operand.codes->read(transaction, row, read.convert_start);
     }
-  } else if (operand.step == 0 || !transaction.upsets.empty()) {
-    // Without upsets, the inputs of the first step serve the later ones.
-    std::span<const Word> bits = operand.bits->written(transaction);
-    AlignedVector<Word> struck;
-    if (!transaction.upsets.empty()) {
-      struck.assign(bits.begin(), bits.end());
-      operand.bits->read(transaction, read.convert_start, struck);
-      bits = struck;
-    }
+  } else if (!operand.repeats || !transaction.upsets.empty()) {
+    std::vector<Word> struck;
     read.inputs.resize(round_up(layout().rows, 2));
-    search_inputs(array_, bits, operand.bit_count(), read.inputs);
+    search_inputs(array_, operand.bits->read_all(transaction, read.convert_start, struck),
+                  operand.bits->copies(), operand.bit_count(), read.inputs);
   }
   return std::span(read.inputs).first(layout().rows);
 }
@@ -179,7 +176,7 @@ void PcmMatrix::choose_taps(const Transaction& transaction, std::span<const std:
     if (!place_among(read.columns, device.column)) continue;
     read.taps.push_back({layout().row_tile_of(device.row), device.column,
                          static_cast<float>(inputs[device.row]) *
-                             crossbar_.cells().shift_if_rewritten(device, target)});
+                             crossbar_->cells().shift_if_rewritten(device, target)});
   }
   std::ranges::stable_sort(read.taps, {},
                            [](const Tap& tap) { return std::pair{tap.column, tap.row_tile}; });
@@ -243,7 +240,7 @@ void PcmMatrix::work(std::span<const Message<Operand>> in, std::span<Message<Tot
                 accumulators_.prepare(*transaction, round_up(layout().columns, panel_columns))};
   });
   cells_.check_charge(static_cast<double>(reads.size()), array_.circuit.drive_time_s());
-  const ReadCounts counts = crossbar_.read(reads);
+  const ReadCounts counts = crossbar_->read(reads);
   for (std::size_t i = 0; i < in.size(); ++i) {
     accumulate(*in[i].transaction);
     out[i].value = {&accumulators_, &gains_, in[i].value.scale, in[i].value.columns};
@@ -253,24 +250,29 @@ void PcmMatrix::work(std::span<const Message<Operand>> in, std::span<Message<Tot
   circuit().record.clipped += counts.clipped;
 }
 
-void PcmMatrix::write(Transaction& transaction, const ColumnValues& written) {
-  require(written.time_s >= 0 && written.time_s <= options().array.device.age_s,
-          "a column must be written between the chip's first programming and device.age");
+void PcmMatrix::store(Writing columns) {
+  if (!array_.target_for) MatrixUnit::store(columns);
   require(
       options().faults.cells == CellUpsets::immune,
       "upsets in cells that have been written again are not modelled; set faults.cells = immune");
-  // A device takes only the levels that the array was planned with.
-  const auto levels = static_cast<float>(array_.full_target);
-  const float least = layout().differential ? -1 : 0;
-  std::vector<float> targets(written.values.size());
-  std::ranges::transform(written.values, targets.begin(), [&](float value) {
-    return std::nearbyint(std::max(value, least) * levels) / levels;
-  });
-  crossbar_.write(written.column, targets, written.time_s);
-  cells_.count_pulses(events(), layout().rows * layout().sides(),
-                      targets.size() - std::ranges::count(targets, 0.0F));
+  double age_s = crossbar_->cells().age_s();
+  for (const ColumnValues& written : columns) age_s = std::max(age_s, written.mark.time_s);
+  const StuckCounts before = crossbar_->stuck();
+  if (!own_plan_) own_plan_ = array_;
+  devices_set_ = rewrite_columns(*own_plan_, columns);
+  crossbar_.emplace(*own_plan_, options().array, age_s, random_);
+  gains_.replace(calibrate_gains());
+  circuit().record.stuck +=
+      {crossbar_->stuck().high - before.high, crossbar_->stuck().low - before.low};
+}
+
+void PcmMatrix::pay_for_writing(Transaction& transaction, Writing columns) {
+  cells_.count_pulses(events(), columns.size() * layout().rows * layout().sides(), devices_set_);
   const double time_s = programming_time_s(options(), layout().row_tiles.front().rows.size());
-  spend(transaction, phase::write, cycles_for(options(), time_s));
+  spend(transaction, phase::write, cycles_for(options(), time_s) + count_calibration(events()));
+  gains_.count_writes(transaction, gains_.words());
+  // The chip works out what the calibration should read from the new vectors.
+  count(Item::adder_bit, calibration_.reads * columns.size() * layout().rows * gain_bits);
 }
 
 }  // namespace hdxbar::hw

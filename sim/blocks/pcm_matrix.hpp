@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -26,7 +27,9 @@ class PcmMatrix : public MatrixUnit {
 
  protected:
   void work(std::span<const Message<Operand>> in, std::span<Message<Totals>> out) override;
-  void write(Transaction& transaction, const ColumnValues& written) override;
+  /// The array takes the age of the write if that is later than its own, and calibrates itself.
+  void store(Writing columns) override;
+  void pay_for_writing(Transaction& transaction, Writing columns) override;
 
  private:
   struct Read {
@@ -37,7 +40,9 @@ class PcmMatrix : public MatrixUnit {
   };
 
   const ArrayLayout& layout() const { return array_.layout; }
-  std::vector<std::uint16_t> calibrate_gains();
+  const std::vector<std::uint16_t>& calibrate_gains();
+  /// Adds the events of the latest calibration, and returns its cycles.
+  Cycle count_calibration(Counts& events) const;
   void count_reads(Counts& events, const ReadCounts& counts, std::size_t reads) const;
   std::span<const std::int16_t> drive_rows(Transaction& transaction, const Operand& operand);
   void choose_taps(const Transaction& transaction, std::span<const std::int16_t> inputs);
@@ -47,7 +52,10 @@ class PcmMatrix : public MatrixUnit {
 
   const ArrayPlan& array_;
   RandomStream random_;
-  Crossbar crossbar_;
+  std::optional<ArrayPlan> own_plan_;  ///< Once it has been written.
+  std::optional<Crossbar> crossbar_;
+  Calibration calibration_;
+  std::size_t devices_set_ = 0;  ///< By the latest write.
   Cycle drive_cycles_;
   Cycle turn_cycles_;
   Cycle sum_cycles_;

@@ -21,5 +21,7 @@ inline constexpr Phase branch{14};
 inline constexpr Phase answer{15};
 inline constexpr Phase write{17};
 inline constexpr Phase multiply{18};
+inline constexpr Phase learn{19};
+inline constexpr Phase unbind{20};
 
 }  // namespace hdxbar::hw::phase

@@ -13,6 +13,8 @@
 
 namespace hdxbar {
 
+struct LearningState;
+
 namespace hw {
 class BlockFactory;
 class Design;
@@ -52,7 +54,11 @@ struct ChipPlan {
   std::vector<std::pair<std::string, std::size_t>> choices;
   std::shared_ptr<const hw::Design> design;
   std::shared_ptr<const hw::BlockFactory> blocks;  ///< A user's own; may be null.
+  /// If set, this is the plan of one chip that learns. Each simulation changes the state.
+  std::shared_ptr<LearningState> learning;
+  std::size_t factors = 0;  ///< Of a factorizer.
 
+  QueryCode query_code() const { return model->encoder.shape().code; }
   std::size_t dimensions() const { return dimensions_of(model->encoder); }
   double clock_s() const { return clock_period_s(options); }
 };

@@ -10,13 +10,13 @@ QueryBuffer::QueryBuffer(const sc_core::sc_module_name& name, Circuit& circuit,
                          const ChipPlan& plan)
     : Filter(name, circuit),
       errors_(circuit.random.fork("query errors")),
-      bits_(*this, "bits", plan.dimensions()),
+      bits_(*this, "bits", plan.dimensions(), plan.query_code().bits),
       arrivals_(circuit.slots) {}
 
-void QueryBuffer::add_errors(const Transaction& transaction, Range part,
-                             std::span<Word> bits) const {
+void QueryBuffer::add_errors(const Transaction& transaction, Range part, std::size_t plane) {
   std::vector<float> lots(part.end);
-  errors_.uniforms(transaction.number, lots);
+  (plane == 0 ? errors_ : errors_.fork(plane)).uniforms(transaction.number, lots);
+  const std::span<Word> bits = bits_.prepare(transaction, plane);
   for (std::size_t bit = part.begin; bit < part.end; ++bit) {
     if (lots[bit] < options().faults.query_error_rate) flip_bit(bits, bit);
   }
@@ -25,22 +25,28 @@ void QueryBuffer::add_errors(const Transaction& transaction, Range part,
 void QueryBuffer::take_part(Transaction& transaction, const Hypervector& query) {
   const Range part = query.pass.dimensions(bits_.bits());
   const Cycle now = spend(transaction, phase::handover, 1) + 1;
-  bits_.prepare_part(transaction, part, query.bits->written(transaction));
-  const std::span<Word> bits = bits_.prepare(transaction);
-  for (const std::size_t word : query.bits->struck_words(transaction)) {
-    if (part.contains(word * vector_word_bits)) query.bits->read_word(transaction, word, now, bits);
-  }
-  if (options().faults.query_error_rate > 0) add_errors(transaction, part, bits);
-
   auto& arrivals = arrivals_[transaction];
   if (part.begin == 0) arrivals.clear();
   arrivals.emplace_back(part, now);
-  bits_.write_part(transaction, part, [&arrivals](std::size_t bit) {
+  const auto arrival = [&arrivals](std::size_t bit) {
     Cycle written = arrivals.back().second;
     for (const auto& [own, cycle] : arrivals) written = own.contains(bit) ? cycle : written;
     return written;
-  });
-  count_moves(part.size());
+  };
+
+  const std::size_t plane_words = bits_.words() / bits_.copies();
+  const std::vector<std::uint32_t> struck = query.bits->struck_words(transaction);
+  for (std::size_t plane = 0; plane < bits_.copies(); ++plane) {
+    bits_.prepare_part(transaction, part, query.bits->written(transaction, plane), plane);
+    for (const std::size_t word : struck) {
+      if (word / plane_words != plane || !part.contains(word % plane_words * vector_word_bits))
+        continue;
+      query.bits->read_word(transaction, word, now, bits_.prepare(transaction, plane));
+    }
+    if (options().faults.query_error_rate > 0) add_errors(transaction, part, plane);
+    bits_.write_part(transaction, part, arrival, plane);
+    count_moves(part.size());
+  }
 }
 
 void QueryBuffer::work(std::span<const Message<Hypervector>> in,
@@ -59,13 +65,11 @@ void VectorOutput::work(std::span<const Message<Hypervector>> in, std::span<Mess
   for (std::size_t i = 0; i < in.size(); ++i) {
     Transaction& transaction = *in[i].transaction;
     const VectorRegister& source = *in[i].value.bits;
-    spend(transaction, phase::answer, bus_cycles(options(), source.bits()));
-    const std::span<const Word> written = source.written(transaction);
-    sent_[transaction].assign(written.begin(), written.end());
-    source.read(transaction, transaction.cycle, sent_[transaction]);
-    count_moves(source.bits());
+    const std::size_t bits = source.bits() * source.copies();
+    spend(transaction, phase::answer, bus_cycles(options(), bits));
+    out[i].value = {.query = source.read_all(transaction, transaction.cycle, sent_[transaction])};
+    count_moves(bits);
     watch(transaction);
-    out[i].value = {.query = sent_[transaction]};
   }
 }
 

@@ -20,7 +20,7 @@ class QueryBuffer : public Filter<Hypervector, Hypervector> {
   void work(std::span<const Message<Hypervector>> in, std::span<Message<Hypervector>> out) override;
 
  private:
-  void add_errors(const Transaction& transaction, Range part, std::span<Word> bits) const;
+  void add_errors(const Transaction& transaction, Range part, std::size_t plane);
   void take_part(Transaction& transaction, const Hypervector& query);
 
   RandomStream errors_;

@@ -24,12 +24,12 @@ void unite(std::vector<Range>& ranges) {
 SearchController::SearchController(const sc_core::sc_module_name& name, Circuit& circuit)
     : Block(name, circuit), walks_(circuit.slots) {
   serve<Hypervector>(queries, [this](Messages<Hypervector>& messages) {
-    for (const auto& [transaction, query] : messages) {
+    for (const auto& [transaction, arrived] : messages) {
       Walk& walk = walks_[*transaction];
-      walk.query = query.bits;
-      walk.pass = query.pass;
+      walk.query = arrived.bits;
+      walk.pass = arrived.pass;
       walk.steps = 0;
-      if (query.pass.stage == 0) walk.comparisons = 0;
+      if (arrived.pass.stage == 0) walk.comparisons = 0;
       if (transaction->failed()) {
         reply(*transaction, std::nullopt);
       } else {
@@ -49,9 +49,13 @@ void SearchController::select(Transaction& transaction, std::span<const Range> c
   walk.columns.assign(columns.begin(), columns.end());
   unite(walk.columns);
   walk.comparisons += count_columns(walk.columns);
-  selected_.push_back(
-      {&transaction,
-       {.bits = walk.query, .columns = walk.columns, .step = walk.steps++, .pass = walk.pass}});
+  selected_.push_back({&transaction,
+                       {.bits = walk.query,
+                        .columns = walk.columns,
+                        .step = walk.steps,
+                        .pass = walk.pass,
+                        .repeats = walk.steps > 0}});
+  ++walk.steps;
 }
 
 void SearchController::reply(Transaction& transaction, std::optional<Label> label) {
@@ -59,7 +63,7 @@ void SearchController::reply(Transaction& transaction, std::optional<Label> labe
   const Walk& walk = walks_[transaction];
   replied_.push_back(
       {&transaction,
-       {label, walk.comparisons, walk.query->written(transaction), walk.pass.added.end}});
+       {label, walk.comparisons, walk.query->all_written(transaction), walk.pass.added.end}});
 }
 
 void SearchController::flush() {

@@ -32,6 +32,9 @@ class SearchController : public Block {
   /// Sends what those two have gathered. Only a controller that answers later must call it.
   void flush();
 
+  const VectorRegister& query(const Transaction& transaction) const {
+    return *walks_[transaction].query;
+  }
   const Pass& pass(const Transaction& transaction) const { return walks_[transaction].pass; }
   /// The selections that the query has had in this pass.
   std::size_t steps(const Transaction& transaction) const { return walks_[transaction].steps; }

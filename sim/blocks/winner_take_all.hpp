@@ -48,7 +48,7 @@ class WinnerTakeAll : public Filter<Totals, Winner> {
   std::size_t total_bits_;
   ScoreFormat format_;
   std::size_t multiplier_bits_;
-  RegisterFile<double> scores_;        ///< Without words unless the cascade has margins to test.
+  RegisterFile<double> scores_;        ///< Without words unless the controller needs them.
   RegisterFile<std::size_t> columns_;  ///< Of those scores.
   Register<double> best_score_;
   Register<std::size_t> best_column_;

@@ -17,7 +17,9 @@ constexpr std::uint32_t parity_ending = 1;
 
 /// The level at which the block simulates a plan, if it can.
 Timing level_for(const ChipPlan& plan) {
-  if (plan.options.encoder == Placement::software || plan.options.search == Placement::software) {
+  const bool given = kind_of(plan.model->encoder) == EncoderKind::given;
+  if ((plan.options.encoder == Placement::software && !given) ||
+      plan.options.search == Placement::software) {
     throw InputError("the TLM block needs chip.encoder and chip.search to be crossbar");
   }
   if (std::abs(sc_core::sc_time(plan.clock_s(), sc_core::SC_SEC).to_seconds() / plan.clock_s() -
@@ -206,6 +208,9 @@ bool Accelerator::stage_query(bool scrubs) {
       return false;
     if (still_has_origins(chip_.plan().model->schema, features)) return false;
   }
+  if (chip_.plan().options.encoder == Placement::software) {
+    slot.encoded = encode(chip_.plan().model->encoder, slot.sample);
+  }
   if (scrubs) exposure_.scrub();
   slot.transaction.slot = staged_ % slots_.size();
   slot.transaction.start(staged_, exposure_.next_query(staged_));
@@ -218,7 +223,8 @@ void Accelerator::launch() {
   Slot& slot = slots_[launched_++ % slots_.size()];
   slot.started = sc_core::sc_time_stamp();
   hw::Messages<hw::Request> request{
-      {&slot.transaction, {.samples = &slot.sample, .scrub_cycles = slot.scrub_cycles}}};
+      {&slot.transaction,
+       {.samples = &slot.sample, .encoded = &slot.encoded, .scrub_cycles = slot.scrub_cycles}}};
   chip_.requests->put(request);
 }
 

@@ -61,6 +61,7 @@ class Accelerator : public sc_core::sc_module {
 
   struct Slot {
     Samples sample;
+    BitMatrix encoded;  ///< Of a given vector.
     hw::Transaction transaction;
     Cycle scrub_cycles = 0;
     sc_core::sc_time started;

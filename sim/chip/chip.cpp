@@ -101,7 +101,7 @@ void Chip::connect_replies(Output<Reply>& from, Stages leaves) {
 }
 
 void Chip::connect_writes(MatrixUnit& unit) {
-  Channel<ColumnValues>& there = add_channel<ColumnValues>({.enters = pipeline_.all()});
+  Channel<Writing>& there = add_channel<Writing>({.enters = pipeline_.all()});
   Channel<Acknowledgement>& back = add_channel<Acknowledgement>({.leaves = pipeline_.all()});
   writes = &there;
   unit.writes(there);

@@ -24,7 +24,7 @@ class Chip : public sc_core::sc_module {
   // The host's ends of the channels. The last two are null if nothing can be written.
   Sink<Request>* requests = nullptr;
   Source<Reply>* replies = nullptr;
-  Sink<ColumnValues>* writes = nullptr;
+  Sink<Writing>* writes = nullptr;
   Source<Acknowledgement>* acknowledgements = nullptr;
 
   // The rest is for Design::build().

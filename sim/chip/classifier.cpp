@@ -10,6 +10,7 @@
 #include "sim/blocks/bundling_encoder.hpp"
 #include "sim/blocks/cascade_controller.hpp"
 #include "sim/blocks/input_buffer.hpp"
+#include "sim/blocks/learning_controller.hpp"
 #include "sim/blocks/pass_sequencer.hpp"
 #include "sim/blocks/phase_encoder.hpp"
 #include "sim/blocks/progressive_controller.hpp"
@@ -44,7 +45,19 @@ MatrixUnit& add_memory(Chip& chip, const char* name, TotalsFormat PassPlan::* fo
   });
 }
 
-SearchController& add_controller(Chip& chip, const FrontEnd& front) {
+/// It takes the host's requests, and writes the memory, in the host's place.
+SearchController& add_learner(Chip& chip, const FrontEnd& front, MatrixUnit& memory, Stages first) {
+  auto& controller = chip.add<LearningController, LearningController>("controller");
+  chip.connect_requests(controller.requests, first);
+  chip.connect(controller.samples, front.samples);
+  chip.connect(controller.writes, memory.writes);
+  chip.connect(memory.acknowledgements, controller.acknowledgements);
+  memory.restore(chip.plan().learning->written_since(0));
+  return controller;
+}
+
+SearchController& add_controller(Chip& chip, const FrontEnd& front, MatrixUnit& memory) {
+  chip.connect_writes(memory);
   if (!loops(chip)) return chip.add<SearchController, CascadeController>("controller");
   auto& controller = chip.add<ProgressiveController, ProgressiveController>("controller");
   chip.connect(controller.passes, *front.passes);
@@ -126,7 +139,8 @@ void validate_encoder(const HardwareOptions& options, EncoderKind encoder) {
 void Classifier::build(Chip& chip) const {
   const Stages encoding = chip.add_stage("input_ready");
   const FrontEnd front = build_front_end(chip, *this);
-  chip.connect_requests(front.samples, encoding);
+  const bool learns = chip.plan().learning != nullptr;
+  if (!learns) chip.connect_requests(front.samples, encoding);
 
   // The handover needs both stages. A loop has only the one.
   const Stages searching = loops(chip) ? 0 : chip.add_stage("search_ready");
@@ -143,13 +157,13 @@ void Classifier::build(Chip& chip) const {
       add_memory(chip, "associative_memory", &PassPlan::scores,
                  [&](const char* name, std::size_t pass) { return make_search(name, chip, pass); });
   auto& winner = chip.add<Filter<Totals, Winner>, WinnerTakeAll>("winner_take_all");
-  auto& controller = add_controller(chip, front);
+  auto& controller =
+      learns ? add_learner(chip, front, memory, encoding) : add_controller(chip, front, memory);
   chip.connect(buffer.output, controller.queries, {.leaves = handed_over});
   chip.connect(controller.selections, memory.input);
   chip.connect(memory.output, winner.input);
   chip.connect(winner.output, controller.winners);
   chip.connect_replies(controller.replies, loops(chip) ? encoding : searching);
-  chip.connect_writes(memory);
 }
 
 }  // namespace hdxbar::hw

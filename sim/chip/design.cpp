@@ -33,16 +33,22 @@ ModelOutline outline_of(const Model& model) {
           cosine == nullptr ? 0 : cosine->base.peak()};
 }
 
+HardwareOptions for_encoder(HardwareOptions options, EncoderKind encoder) {
+  if (encoder == EncoderKind::given) options.encoder = Placement::software;
+  return options;
+}
+
 void validate_design(const HardwareOptions& options, const ModelOutline& model) {
   require(options.faults.upsets_per_query == 0 || !target_entries(options.faults.targets).empty(),
           "faults.targets names nothing to strike");
   check_clock(options);
-  entry_for(options).validate(options, model);
+  entry_for(options).validate(for_encoder(options, model.encoder), model);
 }
 
 ChipPlan plan_chip(const Application& application, const HardwareOptions& options) {
   validate_design(options, outline_of(application.model));
-  return entry_for(options).plan(application, with_process(options));
+  return entry_for(options).plan(
+      application, with_process(for_encoder(options, kind_of(application.model.encoder))));
 }
 
 Samples calibration_samples(const Samples& train, const ModelOptions& options) {

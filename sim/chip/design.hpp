@@ -48,6 +48,9 @@ struct ModelOutline {
 
 ModelOutline outline_of(const Model& model);
 
+/// The options for a model with this encoder: given vectors leave a chip nothing to encode.
+HardwareOptions for_encoder(HardwareOptions options, EncoderKind encoder);
+
 /// Throws an InputError if the design cannot hold such a model, or its settings cannot hold
 /// together.
 void validate_design(const HardwareOptions& options, const ModelOutline& model);
@@ -78,6 +81,9 @@ void validate_pcm(const HardwareOptions& options, const ModelOutline& model);
 ChipPlan plan_pcm(const Application& application, const HardwareOptions& options);
 void validate_digital(const HardwareOptions& options, const ModelOutline& model);
 ChipPlan plan_digital(const Application& application, const HardwareOptions& options);
+
+/// The options that act on a digital chip, with all others as good as absent.
+HardwareOptions digital_options(const HardwareOptions& options);
 
 }  // namespace hw
 }  // namespace hdxbar

@@ -32,20 +32,6 @@ struct DigitalContents {
   bool regenerates() const { return !digital.generator_states.empty(); }
 };
 
-PanelMatrix vector_codes(const Cascade& cascade) {
-  PanelMatrix codes(cascade.weights.columns(), cascade.weights.rows());
-  for (std::size_t panel = 0; panel < codes.panels(); ++panel) {
-    const Range vectors = block_of(panel, panel_columns, codes.columns());
-    Matrix<float> values(codes.rows(), panel_columns);
-    for (std::size_t v = vectors.begin; v < vectors.end; ++v) {
-      for (std::size_t d = 0; d < codes.rows(); ++d)
-        values(d, v - vectors.begin) = cascade.weights(v, d);
-    }
-    codes.write(panel, 0, values.values(), code_scale(cascade));
-  }
-  return codes;
-}
-
 DigitalWeights base_weights(const DigitalModel& digital, Range dimensions) {
   const auto& cosine = *digital.model.encoder.as<CosineEncoder>();
   const std::size_t all = cosine.base.columns();
@@ -70,9 +56,8 @@ DigitalContents make_contents(const Application& application, const HardwareOpti
       contents.base.push_back(std::make_shared<const DigitalWeights>(
           base_weights(contents.digital, contents.passes[pass].dimensions)));
     }
-    const Cascade& stage = *stages_of(model.cascade)[pass];
     contents.vectors.push_back(
-        std::make_shared<const DigitalWeights>(vector_codes(stage), stage.levels, stage.unipolar));
+        std::make_shared<const DigitalWeights>(*stages_of(model.cascade)[pass]));
   }
   return contents;
 }
@@ -99,7 +84,10 @@ class DigitalDesign : public Classifier {
   DigitalDesign(std::shared_ptr<const DigitalContents> shared, Lanes lanes)
       : contents(std::move(shared)),
         projection(plan_banks(contents->base, digital_input_bits, lanes[0])),
-        search(plan_banks(contents->vectors, 1, lanes[1])) {}
+        search(plan_banks(contents->vectors, contents->digital.model.encoder.shape().code.bits,
+                          lanes[1])) {
+    for (LanePlan& bank : projection) bank.streams = true;
+  }
 
   std::unique_ptr<Unit> make_projection(const char* name, Chip& chip,
                                         std::size_t pass) const override {
@@ -133,8 +121,8 @@ ChipPlan plan_with(const std::shared_ptr<const DigitalContents>& contents,
                 .design = design};
   std::vector<PassPlan> passes = contents->passes;
   for (std::size_t pass = 0; pass < passes.size(); ++pass) {
-    passes[pass].scores =
-        design->search[pass].format(1.0 / code_scale(*stages_of(model.cascade)[pass]));
+    passes[pass].scores = design->search[pass].format(double{plan.query_code().step} /
+                                                      code_scale(*stages_of(model.cascade)[pass]));
     if (design->projection.empty()) continue;
     passes[pass].projections =
         design->projection[pass].format(model.encoder.as<CosineEncoder>()->gain);
@@ -267,11 +255,15 @@ ChipPlan plan_digital(const Application& application, const HardwareOptions& opt
                            [&] { return make_contents(application, options, needs); });
   Lanes lanes{options.digital.lanes, options.digital.lanes};
   if (options.digital.lanes == 0) lanes = size_lanes(application, options, contents);
+  return plan_with(contents, digital_options(options), lanes);
+}
+
+HardwareOptions digital_options(const HardwareOptions& options) {
   HardwareOptions own = shared_options(options);
   own.array.device.temperature_k = options.array.device.temperature_k;
   own.faults = options.faults;
   own.hardening = options.hardening;
-  return plan_with(contents, own, lanes);
+  return own;
 }
 
 }  // namespace hdxbar::hw

@@ -40,8 +40,10 @@ Host::Host(const sc_core::sc_module_name& name, Chip& chip, const ChipJob& job)
   const HardwareOptions& options = circuit_.hardware;
   run_.answers.resize(job.requests.size());
   if (job.keep_queries || options.search == Placement::software) {
-    run_.queries = {job.requests.size(), chip.plan().dimensions()};
+    run_.queries = {job.requests.size(), chip.plan().dimensions(), chip.plan().query_code()};
   }
+  run_.factors = {job.requests.size(), chip.plan().factors};
+  circuit_.heartbeat = [this] { job_.progress("simulating", landed_, job_.requests.size()); };
   if (circuit_.tracer) {
     accepted_ = circuit_.tracer->add(std::string(basename()) + ".accepted", 32);
     answered_ = circuit_.tracer->add(std::string(basename()) + ".answered", 32);
@@ -71,6 +73,7 @@ void Host::collect() {
   };
   chip_.replies->take(replies_);
   for (const auto& [transaction, reply] : replies_) land(*transaction).reply = reply;
+  if (attempt_ == 0) landed_ += replies_.size();
   if (Messages<Acknowledgement> done;
       chip_.writes != nullptr && chip_.acknowledgements->take(done)) {
     land(*done.front().transaction);
@@ -98,12 +101,21 @@ void Host::dispatch() {
   const std::size_t left = (write != nullptr ? write->before : round_size()) - sent_;
   if (left == 0) return;
   if (!circuit_.at_cycle_level()) {
-    if (in_flight() == 0) send_queries(std::min(left, flights_.size()));
+    if (in_flight() == 0) send_queries(until_writing(std::min(left, flights_.size())));
   } else if (in_flight() > 0 && circuit_.now() < last_launch_ + gap_) {
     gap_over_.notify(circuit_.time_of(last_launch_ + gap_ - circuit_.now()));
   } else if (in_flight() < flights_.size() && chip_.requests->is_clear()) {
     send_queries(1);
   }
+}
+
+/// A lesson that has the chip write ends a batch.
+std::size_t Host::until_writing(std::size_t most) const {
+  for (std::size_t count = 1; attempt_ == 0 && count < most; ++count) {
+    const std::optional<Lesson>& lesson = job_.requests[sent_ + count - 1].lesson;
+    if (lesson && lesson->writes) return count;
+  }
+  return most;
 }
 
 Host::Flight& Host::launch() {
@@ -130,7 +142,8 @@ void Host::send_queries(std::size_t count) {
       for (const Strike& strike : asked.strikes) transaction.upsets.add(strike);
       transaction.upsets.add(asked.damage);
     }
-    requests_.push_back({&transaction, {job_.samples, job_.encoded, asked.sample}});
+    requests_.push_back(
+        {&transaction, {job_.samples, job_.encoded, asked.sample, 0, asked.lesson}});
   }
   queries_sent_ += count;
   if (accepted_ != nullptr) circuit_.tracer->book(accepted_, circuit_.now(), queries_sent_);
@@ -141,7 +154,8 @@ void Host::send_write(const ChipWrite& write) {
   Flight& flight = launch();
   flight.drains = flight.writes = true;
   flight.transaction.start(written_++, {});
-  Messages<ColumnValues> message{{&flight.transaction, {write.column, write.values, write.time_s}}};
+  writing_ = {write.column, write.values, {write.time_s, written_, ++column_writes_[write.column]}};
+  Messages<Writing> message{{&flight.transaction, {&writing_, 1}}};
   chip_.writes->put(message);
 }
 
@@ -182,6 +196,10 @@ void Host::record(const Flight& flight, Passage passage) {
   answer.upsets += std::ranges::count_if(transaction.upsets.own(), [](const Strike& strike) {
     return strike.cycle >= 0 && !strike.follows;
   });
+  answer.iterations += flight.reply.iterations;
+  const std::span<Label> factors = run_.factors.row(flight.request);
+  std::ranges::copy(flight.reply.factors, factors.begin());
+  if (answer.label == no_answer) std::ranges::fill(factors, no_answer);
   if (run_.queries.rows() > 0) {
     std::ranges::copy(flight.reply.query, run_.queries.row(flight.request).begin());
   }
@@ -196,6 +214,7 @@ ChipRun Host::finish() {
     run_.interval_cycles =
         static_cast<double>(last_answer_ - first_answer_) / static_cast<double>(requests - 1);
   }
+  run_.cycles = last_answer_;
   run_.record = circuit_.settled_record();
   return std::move(run_);
 }

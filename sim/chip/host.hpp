@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
+#include <map>
 #include <vector>
 
 #include "models/faults/exposure.hpp"
@@ -45,6 +45,7 @@ class Host : public sc_core::sc_module {
   void run();
   void collect();
   void dispatch();
+  std::size_t until_writing(std::size_t most) const;
   Flight& launch();
   void send_queries(std::size_t count);
   void send_write(const ChipWrite& write);
@@ -67,7 +68,10 @@ class Host : public sc_core::sc_module {
   Messages<Request> requests_;
   Messages<Reply> replies_;
 
+  std::size_t landed_ = 0;
   std::size_t written_ = 0;
+  ColumnValues writing_;
+  std::map<std::size_t, std::size_t> column_writes_;
   std::size_t attempt_ = 0;
   std::size_t sent_ = 0;  ///< In this round of attempts.
   std::vector<Retry> round_;

@@ -71,13 +71,15 @@ double query_interval_s(const ChipPlan& plan, double interval_cycles) {
 }
 
 QueryTiming measure_pace(const ChipPlan& plan, const Samples& samples, const RandomStream& random) {
-  const HardwareOptions& options = plan.options;
-  if (options.faults.upsets_per_query == 0) return {};
-  const ChipRun run =
-      simulate_chip(plan, random, {.samples = &samples, .requests = each_sample(samples.size())});
+  return measure_pace(plan, {.samples = &samples, .requests = each_sample(samples.size())}, random);
+}
+
+QueryTiming measure_pace(const ChipPlan& plan, const ChipJob& job, const RandomStream& random) {
+  if (plan.options.faults.upsets_per_query == 0) return {};
+  const ChipRun run = simulate_chip(plan, random, job);
   double cycles = 0;
   for (const Answer& answer : run.answers) cycles += static_cast<double>(answer.own_cycles);
-  return {cycles / static_cast<double>(samples.size()),
+  return {cycles / static_cast<double>(run.answers.size()),
           query_interval_s(plan, run.interval_cycles)};
 }
 

@@ -3,12 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "hdc/progress.hpp"
 #include "hdc/random.hpp"
 #include "models/faults/exposure.hpp"
+#include "sim/blocks/learning.hpp"
 #include "sim/blocks/plan.hpp"
 #include "sim/core/record.hpp"
 
@@ -21,7 +23,8 @@ inline constexpr Label no_answer = -1;
 struct ChipRequest {
   std::size_t sample = 0;
   std::vector<Strike> strikes;
-  Damage damage;  ///< May be null.
+  Damage damage;                 ///< May be null.
+  std::optional<Lesson> lesson;  ///< For a chip that learns.
 };
 
 /// The first `count` samples, without strikes.
@@ -31,8 +34,8 @@ std::vector<ChipRequest> each_sample(std::size_t count);
 struct ChipWrite {
   std::size_t before = 0;
   std::size_t column = 0;
-  std::vector<float> values;  ///< For each row, a share of full scale from -1 to 1.
-  double time_s = 0;          ///< The chip's age at the write. It is read at device.age.
+  std::vector<float> values;  ///< The stored vector, in the model's units.
+  double time_s = 0;          ///< The chip's age at the write. It is read at device.age, or then.
 };
 
 /// How fast a design runs, which sets the rate of upsets in each cycle and the queries between
@@ -65,6 +68,7 @@ struct Answer {
   std::uint32_t comparisons = 0;
   std::uint32_t upsets = 0;
   std::uint32_t dimensions = 0;  ///< That were searched.
+  std::uint32_t iterations = 0;  ///< Of a factorizer.
 
   bool operator==(const Answer&) const = default;
 };
@@ -73,6 +77,8 @@ struct ChipRun {
   ChipRecord record;
   std::vector<Answer> answers;  ///< One for each request.
   BitMatrix queries;
+  Matrix<Label> factors;  ///< Of a factorizer, for each request.
+  Cycle cycles = 0;  ///< Until the last answer, while the host sends as fast as the chip takes.
   /// The mean time from one answer to the next, while the host sends as fast as the chip takes.
   double interval_cycles = 0;
 };
@@ -84,6 +90,9 @@ ChipRun simulate_chip(const ChipPlan& plan, const RandomStream& random, const Ch
 
 /// The pace of the design on calibration samples, or zeros if it has no random upsets.
 QueryTiming measure_pace(const ChipPlan& plan, const Samples& samples, const RandomStream& random);
+
+/// The same on the requests of a job.
+QueryTiming measure_pace(const ChipPlan& plan, const ChipJob& job, const RandomStream& random);
 
 /// How random upsets fall on a design of that pace.
 ExposureOptions exposure_options(const HardwareOptions& options, QueryTiming pace);

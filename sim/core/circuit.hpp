@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <exception>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -73,6 +74,8 @@ class Circuit {
   std::optional<Tracer> tracer;
   std::vector<Storage*> storage;
   std::vector<const ControlRegister*> controls;
+  /// A block calls it now and then in a long loop, so that the host can show progress, or stop.
+  std::function<void()> heartbeat = [] {};
   std::size_t building_stage = 0;  ///< To which a new module belongs.
 
  private:

@@ -241,6 +241,17 @@ void VectorRegister::read(Transaction& transaction, Cycle cycle, std::span<Word>
   }
 }
 
+std::span<const Word> VectorRegister::read_all(Transaction& transaction, Cycle cycle,
+                                               std::vector<Word>& buffer) const {
+  const std::span<const Word> clean = all_written(transaction);
+  if (transaction.upsets.empty()) return clean;
+  buffer.assign(clean.begin(), clean.end());
+  for (std::size_t copy = 0; copy < copies_; ++copy) {
+    read(transaction, cycle, std::span(buffer).subspan(copy * padded_words(bits_)), copy);
+  }
+  return buffer;
+}
+
 std::pair<std::uint64_t, std::uint64_t> StreamRegister::pass_any(Transaction& transaction,
                                                                  std::size_t word,
                                                                  std::uint64_t ones, Cycle written,

@@ -248,6 +248,7 @@ class VectorRegister : public Storage {
   VectorRegister(Unit& owner, const std::string& name, std::size_t bits, std::size_t copies = 1);
 
   std::size_t bits() const { return bits_; }
+  std::size_t copies() const { return copies_; }
 
   /// The padded words of a vector, which write() then stores.
   std::span<Word> prepare(const Transaction& transaction, std::size_t copy = 0) {
@@ -273,6 +274,13 @@ class VectorRegister : public Storage {
   std::span<const Word> written(const Transaction& transaction, std::size_t copy = 0) const {
     return vectors_.row(place_of(transaction, copy));
   }
+  /// All copies as they were written, one after the other.
+  std::span<const Word> all_written(const Transaction& transaction) const {
+    return {written(transaction).data(), copies_ * padded_words(bits_)};
+  }
+  /// The same as they are read in a cycle. `buffer` holds them if there are upsets to apply.
+  std::span<const Word> read_all(Transaction& transaction, Cycle cycle,
+                                 std::vector<Word>& buffer) const;
 
  private:
   std::size_t place_of(const Transaction& transaction, std::size_t copy) const {
@@ -309,10 +317,10 @@ class Table : public Storage {
   }
 
   std::span<const T> written() const { return values_; }
-  /// Only while no other transaction can read it.
-  void write(const Transaction& transaction, std::size_t word, T value) {
-    values_[word] = value;
-    count(transaction, 1);
+  /// Only while no transaction can read it. count_writes() pays for it.
+  void replace(std::vector<T> values) { values_ = std::move(values); }
+  void count_writes(const Transaction& transaction, std::size_t words) {
+    count(transaction, words);
   }
 
  private:

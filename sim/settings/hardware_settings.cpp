@@ -17,7 +17,9 @@ struct Parts {
   bool projects;  ///< The cosine encoder's crossbar.
   bool senses;    ///< The binary encoders' item memory.
   bool searches;
-  bool wires;  ///< With resistance.
+  bool wires;   ///< With resistance.
+  bool grades;  ///< An array with inputs of several bits.
+  Task task;
 };
 
 void declare_chip(SettingTable& table, HardwareOptions& options, Parts has) {
@@ -63,8 +65,8 @@ void declare_chip(SettingTable& table, HardwareOptions& options, Parts has) {
                 "Bits from the host in each cycle");
   table
       .integer("chip.lanes", options.lanes, {1, 1 << 20},
-               "Dimensions that the cosine encoder finishes in each cycle")
-      .acts_if(has.projects, "the chip has no cosine encoder");
+               "Values that the cosine encoder, a learner or a factorizer works on in each cycle")
+      .acts_if(has.projects || has.task != Task::classify, "the chip has no cosine encoder");
   table
       .integer("chip.counter_bits", options.counter_bits, {1, 30},
                "The width of a bundling counter, which saturates")
@@ -77,10 +79,13 @@ void declare_chip(SettingTable& table, HardwareOptions& options, Parts has) {
       .flag("chip.power_gating", options.power_gating,
             "Whether the chip is switched off between queries, where that saves energy")
       .acts_if(options.query_rate_hz > 0, "chip.query_rate is 0");
+}
+
+void declare_inputs(SettingTable& table, HardwareOptions& options, Parts has) {
   table
       .choice("input.coding", options.array.coding, {"pulse-width", "bit-serial"},
-              "Whether a feature is the width of one pulse, or one pulse for each bit")
-      .acts_if(has.projects, "the chip has no cosine encoder");
+              "Whether an input is the width of one pulse, or one pulse for each bit")
+      .acts_if(has.grades, "every input of the chip is one bit");
   table
       .quantity("input.range", options.array.input_range, Unit::none, {0, 1000},
                 "A fixed full scale for the features, in their root mean square on the training "
@@ -88,8 +93,8 @@ void declare_chip(SettingTable& table, HardwareOptions& options, Parts has) {
       .acts_if(has.projects, "the chip has no cosine encoder");
   table
       .integer("input.bits", options.input_bits, {2, 16},
-               "The resolution of a feature, with its sign")
-      .acts_if(has.projects, "the chip has no cosine encoder");
+               "The resolution of a feature, or of a factorizer's activation, with its sign")
+      .acts_if(has.projects || has.task == Task::factorize, "the chip has no cosine encoder");
 }
 
 Setting& declare_phases(SettingTable& table, std::size_t& phases) {
@@ -233,15 +238,27 @@ bool is_pcm_only(std::string_view key) {
          std::ranges::any_of(prefixes, [&](const char* prefix) { return key.starts_with(prefix); });
 }
 
-void declare_settings(SettingTable& table, HardwareOptions& options, const ModelOptions& model) {
-  const bool encodes = options.encoder == Placement::crossbar;
+void declare_settings(SettingTable& table, HardwareOptions& options, ModelOptions& model,
+                      Task task) {
+  const bool given = model.encoder == EncoderKind::given;
+  const bool encodes = options.encoder == Placement::crossbar && !given && task != Task::factorize;
   const bool undecided = model.encoder == EncoderKind::automatic;
   const bool cosine = model.encoder == EncoderKind::cosine;
-  const Parts has{.projects = encodes && (undecided || cosine),
+  const bool projects = encodes && (undecided || cosine);
+  const Parts has{.projects = projects,
                   .senses = encodes && !cosine,
                   .searches = options.search == Placement::crossbar,
-                  .wires = resists(with_process(options).array)};
+                  .wires = resists(with_process(options).array),
+                  .grades = projects || model.query_bits > 1 || task == Task::factorize,
+                  .task = task};
   declare_chip(table, options, has);
+  table.act_if("chip.encoder", !given, "the vectors are given");
+  table
+      .integer("chip.query_bits", model.query_bits, {1, max_query_bits},
+               "The bits of each component of a given vector, with its sign. A saved model keeps "
+               "its own unless this is set")
+      .acts_if(given || undecided, "hdc.encoder is not given");
+  declare_inputs(table, options, has);
   declare_array(table, options.array, has);
   declare_sense(table, options.sense, has);
   declare_settings(table, options.array.device);
@@ -266,6 +283,9 @@ void declare_settings(SettingTable& table, HardwareOptions& options, const Model
                "The bits of a stored weight in the digital chip; 0 for the fewest that keep the "
                "accuracy")
       .acts_if(has.searches, "chip.search is software");
+  table.quantity("baseline.dither", options.digital.dither, Unit::none, {0, 10},
+                 "The standard deviation of the noise that the digital factorizer adds to each "
+                 "similarity, over that of a chance similarity");
 }
 
 }  // namespace hdxbar

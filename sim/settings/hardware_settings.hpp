@@ -6,13 +6,15 @@
 #include "hdc/options.hpp"
 #include "models/options.hpp"
 #include "sim/settings/table.hpp"
+#include "sim/settings/task_settings.hpp"
 
 namespace hdxbar {
 
 /// Declares chip.*, input.*, array.*, adc.*, sense.*, device.*, faults.*, hardening.* and
 /// baseline.*.
 /// Which of them can act depends on the model.
-void declare_settings(SettingTable& table, HardwareOptions& options, const ModelOptions& model);
+void declare_settings(SettingTable& table, HardwareOptions& options, ModelOptions& model,
+                      Task task);
 
 void declare_settings(SettingTable& table, DeviceOptions& device);
 /// Clears all that a device file gives: its figures, and its cells' area and writes.

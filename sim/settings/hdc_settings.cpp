@@ -58,11 +58,13 @@ void declare_encoder(SettingTable& table, ModelOptions& options) {
   constexpr auto not_cosine = "hdc.encoder is not cosine";
   constexpr auto not_text = "hdc.encoder is not ngram";
 
-  table.integer("hdc.dimensions", options.dimensions, {1, max_dimensions},
-                "Components of a hypervector");
+  table
+      .integer("hdc.dimensions", options.dimensions, {1, max_dimensions},
+               "Components of a hypervector")
+      .acts_if(options.encoder != EncoderKind::given, "the given vectors have their own");
   table.choice("hdc.encoder", options.encoder, listed(encoder_names),
                "How a sample becomes a hypervector; auto takes cosine for features, ngram for "
-               "text and spatio-temporal for signals");
+               "text and spatio-temporal for signals. With given, the samples are hypervectors");
   table
       .quantity("hdc.bandwidth", options.bandwidth, Unit::none, {0, 1000},
                 "Radians that a typical sample turns the cosine by; 0 chooses it on the "

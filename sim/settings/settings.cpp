@@ -30,14 +30,19 @@ void declare_model(SettingTable& table, Settings& settings) {
             "when new")
       .acts_if(settings.hardware.encoder == Placement::crossbar, "chip.encoder is software")
       .acts_if(settings.hardware.design == DesignKind::pcm, "chip.design is not pcm");
-  table.act_if("hdc.", settings.model_file.empty(), "hdc.model gives a trained model");
+  // A saved model with real weights is still rounded for its cells.
+  const auto trains = [](std::string_view key) {
+    return key.starts_with("hdc.") && key != "hdc.tune" && key != "hdc.similarity";
+  };
+  table.act_if(trains, settings.model_file.empty(), "hdc.model gives a trained model");
   table.path("hdc.model", settings.model_file, "A saved model to use instead of training one");
 }
 
 void declare_run(SettingTable& table, RunOptions& run) {
   table.integer("run.chips", run.chips, {1, 1'000'000}, "Chips to draw");
   table.integer("run.queries", run.queries, {0, 1'000'000'000},
-                "Test samples to use, chosen at random; 0 for all");
+                "Test samples to use, chosen at random; 0 for all. For a factorizer, the problems; "
+                "0 for 100");
   table.integer("run.seed", run.seed, {0, std::numeric_limits<std::int64_t>::max()},
                 "Fixes the split, the model and every chip");
   table.integer("run.threads", run.threads, {0, 4096},
@@ -72,7 +77,8 @@ void mark_unused(SettingTable& table, const Settings& settings) {
        has_chips, no_chips);
   for (const Setting& setting : table.settings()) {
     const std::string& key = setting.key;
-    const bool shapes_model = key == "chip.weights" || key == "chip.levels" || key == "chip.slices";
+    const bool shapes_model = key == "chip.weights" || key == "chip.levels" ||
+                              key == "chip.slices" || key == "chip.query_bits";
     if (key.starts_with("chip.") || key.starts_with("array.")) {
       need({key.c_str()},
            has_chips || imitates ||
@@ -138,7 +144,7 @@ SettingTable table_of(Settings& settings) {
   table.on_new_device = [&settings] { forget_device(settings.hardware); };
   declare_settings(table, settings.data);
   declare_model(table, settings);
-  declare_settings(table, settings.hardware, settings.hdc);
+  declare_settings(table, settings.hardware, settings.hdc, settings.task.kind);
   table.act_if("baseline.",
                settings.digital_twin || settings.hardware.design == DesignKind::digital,
                "baseline.simulate is false");
@@ -147,9 +153,11 @@ SettingTable table_of(Settings& settings) {
              "make than the software's");
   declare_settings(table, settings.environment);
   declare_run(table, settings.run);
+  declare_settings(table, settings.task);
   declare_settings(table, settings.study);
   declare_settings(table, settings.hardware.technology);
   mark_unused(table, settings);
+  mark_unused_by_task(table, settings.task);
   return table;
 }
 

@@ -15,6 +15,7 @@
 #include "models/options.hpp"
 #include "sim/settings/study_settings.hpp"
 #include "sim/settings/table.hpp"
+#include "sim/settings/task_settings.hpp"
 #include "workloads/options.hpp"
 
 namespace hdxbar {
@@ -48,6 +49,7 @@ struct Settings {
   Environment environment;
   RunOptions run;
   StudyOptions study;
+  TaskOptions task;
 
   /// Modules that take the place of built-in blocks; see sim/chip/factory.hpp. It may be null.
   std::shared_ptr<const hw::BlockFactory> blocks;

@@ -126,7 +126,7 @@ std::vector<MemoryPart> chip_memory(const TaskSize& task, double queries,
   const double batch =
       std::min(queries, std::clamp(1.5e6 / std::max(task.dimensions, task.vectors), 32.0, 512.0));
   ChipBytes bytes;
-  if (options.encoder == Placement::crossbar) {
+  if (options.encoder == Placement::crossbar && task.items > 0) {
     const ArraySize items = array_size(task.items, task.dimensions, 1, array);
     if (task.encoder == EncoderKind::cosine) {
       add_crossbar(bytes, items, batch, array);

@@ -115,7 +115,7 @@ ChipNoise measure_chip_noise(const HardwareOptions& given, const ModelOptions& m
   ChipNoise noise;
   if (hardware.design != DesignKind::pcm) return noise;
   if (hardware.encoder == Placement::crossbar) {
-    noise.input_step = 1.0 / ((1 << (hardware.input_bits - 1)) - 1);
+    noise.input_step = 1.0 / full_code(hardware.input_bits);
     noise.input_range = hardware.array.input_range;
     noise.projection =
         projection_noise(hardware.array, model.base == BaseKind::learned ? model.base_bits : 0);

@@ -25,6 +25,7 @@ Parts greatest_stage(std::initializer_list<Parts> stages) {
 TaskSize with_model(TaskSize task, const Model& model) {
   task.encoder = kind_of(model.encoder);
   task.dimensions = static_cast<double>(dimensions_of(model.encoder));
+  task.query_bits = static_cast<double>(model.encoder.shape().code.bits);
   task.vectors = 0;
   for (const Cascade* stage : stages_of(model.cascade)) {
     task.vectors += static_cast<double>(stage->weights.values().size()) / task.dimensions;

@@ -11,9 +11,10 @@ namespace hdxbar {
 Predictions predict_study(const Settings& settings, const std::filesystem::path& file) {
   Predictions result;
   with_threads(settings.run.threads, [&] {
-    const Model model = load_model(settings.model_file);
+    Model model = load_model(settings.model_file);
     result.notes = idle_settings(settings);
     const Samples samples = load_samples(file, settings.data, model.schema, &result.notes);
+    adapt_model(model, samples, {.query_bits = saved_model_options(model, settings).query_bits});
     result.classes = model.schema.classes;
     result.answers = predict(model, samples);
     result.labels = samples.labels;

@@ -56,7 +56,9 @@ void add_limit_notes(Result& result) {
     note("sense.time", options.sense.time_s, read_time_of(options.sense, array), steps);
   if (result.hardware->conversions == 0) return;
   note("array.read_time", array.read_time_s,
-       pulse_time_s(array, projects ? (1 << (options.input_bits - 1)) - 1 : 1), steps);
+       pulse_time_s(array, full_code(std::max(projects ? options.input_bits : 1,
+                                              result.settings.hdc.query_bits))),
+       steps);
   note("A conversion", array.adc.integrating ? array.read_time_s : array.adc.time_s,
        conversion_time_s(options), "no published converter is faster at that resolution and node");
 }
@@ -151,6 +153,8 @@ Result describe_subject(const Subject& subject, const Settings& settings,
   result.settings.hdc = model_options(settings);
   result.settings.hdc.encoder = kind_of(model.encoder);
   result.settings.hdc.dimensions = dimensions_of(model.encoder);
+  result.settings.hdc.query_bits = model.encoder.shape().code.bits;
+  result.settings.hardware = for_encoder(settings.hardware, kind_of(model.encoder));
   std::ranges::copy(idle_settings(result.settings), std::back_inserter(result.notes));
   if (auto note = diagnose_software(subject, settings, progress)) {
     result.notes.push_back(std::move(*note));

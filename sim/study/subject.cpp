@@ -23,6 +23,13 @@ ModelOptions model_options(const Settings& settings) {
   return options;
 }
 
+ModelOptions saved_model_options(const Model& model, const Settings& settings) {
+  ModelOptions options = settings.hdc;
+  if (!settings.given.contains("chip.query_bits"))
+    options.query_bits = model.encoder.shape().code.bits;
+  return options;
+}
+
 Inputs read_inputs(const Settings& settings) {
   std::optional<Model> model;
   if (!settings.model_file.empty()) model = load_model(settings.model_file);
@@ -51,6 +58,7 @@ Subject train_subject(const Settings& settings, std::shared_ptr<const Dataset> d
   Subject subject{.data = std::move(data)};
   const Dataset& read = *subject.data;
   require_memory(job_memory(read, settings, model ? &*model : nullptr));
+  if (model) adapt_model(*model, read.train, saved_model_options(*model, settings));
   subject.model = model ? std::move(*model)
                         : train_model(read.schema, read.train, model_options(settings),
                                       settings.run.seed, progress);

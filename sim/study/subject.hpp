@@ -54,5 +54,7 @@ Subject train_subject(const Settings& settings, std::shared_ptr<const Dataset> d
 
 /// How a model is trained for the chip that the settings describe.
 ModelOptions model_options(const Settings& settings);
+/// How a finished one is adapted to it.
+ModelOptions saved_model_options(const Model& model, const Settings& settings);
 
 }  // namespace hdxbar

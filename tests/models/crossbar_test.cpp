@@ -206,25 +206,29 @@ TEST(Crossbar, ASecondReadOfOneQueryHasNoiseOfItsOwn) {
   }
 }
 
+void fill_column(RandomArray& array, std::size_t column, WriteMark mark) {
+  array.plan.target_for = [](std::size_t /*copy*/, float weight) { return 128 * weight; };
+  const std::vector<float> full(array.plan.layout.rows, 1);
+  rewrite_columns(array.plan, std::vector<ColumnValues>{{column, full, mark}});
+}
+
 TEST(Crossbar, AWrittenColumnHasItsOwnAgeAndLeavesTheOthersAlone) {
   // aihwkit gives 12.504 uS for a SET device after a year, and 16.626 after a day; for a RESET one,
   // 0.032 and 0.051.
   RandomArray array(4000, 40, {"device.age=1y", "adc.quantise=false"});
   std::ranges::fill(array.inputs.row(0), 127);
-  Crossbar crossbar = array.chip();
-  std::vector<float> expected = array.read(crossbar, 0);
-  const std::vector<float> full(4000, 1);
-  crossbar.write(3, full, 0);
-  crossbar.write(35, full, array.options.device.age_s - 86400);
-  const std::vector<float> totals = array.read(crossbar, 0);
+  std::vector<float> expected = array.read(array.chip(), 0);
+  fill_column(array, 3, {0, 1, 1});
+  fill_column(array, 35, {array.options.device.age_s - 86400, 2, 1});
+  const std::vector<float> totals = array.read(array.chip(), 0);
   const double per_microsiemens = 4000.0 * 127 * 128 / 25 / array.plan.level;
   EXPECT_NEAR(totals[3] / per_microsiemens, 12.504 - 0.032, 0.1);
   EXPECT_NEAR(totals[35] / per_microsiemens, 16.626 - 0.051, 0.1);
   expected[3] = totals[3];
   expected[35] = totals[35];
   EXPECT_EQ(totals, expected);
-  crossbar.write(3, full, 0);
-  EXPECT_NE(array.read(crossbar, 0)[3], totals[3]);
+  fill_column(array, 3, {0, 3, 2});
+  EXPECT_NE(array.read(array.chip(), 0)[3], totals[3]);
 }
 
 TEST(Crossbar, AWrittenColumnOfMeasuredDevicesHasItsOwnAge) {
@@ -236,11 +240,9 @@ TEST(Crossbar, AWrittenColumnOfMeasuredDevicesHasItsOwnAge) {
   }
   RandomArray array(64, 40, {table + "] }", "device.age=1d", "adc.quantise=false"});
   std::ranges::fill(array.inputs.row(0), 127);
-  Crossbar crossbar = array.chip();
-  const std::vector<float> full(64, 1);
-  crossbar.write(3, full, 0);
-  crossbar.write(35, full, 86400);
-  const std::vector<float> totals = array.read(crossbar, 0);
+  fill_column(array, 3, {0, 1, 1});
+  fill_column(array, 35, {86400, 2, 1});
+  const std::vector<float> totals = array.read(array.chip(), 0);
   EXPECT_NEAR(totals[3] / totals[35], 0.5, 1e-3);
 }
 

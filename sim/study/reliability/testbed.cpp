@@ -119,7 +119,7 @@ std::vector<Label> Testbed::answer(std::span<const ChipRequest> requests) const 
   std::array<std::vector<std::size_t>, 2> places;
   Damage moved;
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    const auto& [sample, strikes, damage] = requests[i];
+    const auto& [sample, strikes, damage, lesson] = requests[i];
     labels[i] = clean_.answers[sample].label;
     if (damage->empty()) continue;
     if (i == 0 || damage != requests[i - 1].damage) moved = in_search(damage);

@@ -24,11 +24,14 @@ ModelOutline checked_outline(const Inputs& inputs, const ModelOptions& options) 
   const Dataset& data = *inputs.data;
   if (inputs.model) {
     check_samples(inputs.model->encoder, data.test);
-    return outline_of(*inputs.model);
+    ModelOutline outline = outline_of(*inputs.model);
+    if (outline.levels == 0) outline.levels = options.weight_levels;
+    return outline;
   }
   const bool has_bits = options.base == BaseKind::learned && options.base_bits > 0;
-  return {checked_options(data.schema, data.train, options).encoder, options.dimensions,
-          options.weight_levels, has_bits ? (1 << options.base_bits) - 1 : drawn_base_peak};
+  const ModelOptions checked = checked_options(data.schema, data.train, options);
+  return {checked.encoder, checked.dimensions, options.weight_levels,
+          has_bits ? (1 << options.base_bits) - 1 : drawn_base_peak};
 }
 
 /// The settings that only a built chip can refuse: names of registers, and times between upkeep.

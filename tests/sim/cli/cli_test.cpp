@@ -108,9 +108,13 @@ TEST(CommandLine, ASavedModelGivesTheSameResultAndKeepsItsOwnSplit) {
   EXPECT_EQ(
       json_of({"run"}, small_problem + Words{"hdc.model=" + model, "run.seed=9"}).at("reference"),
       trained.at("reference"));
+  const Words binary = small_problem + Words{"chip.weights=binary"};
+  EXPECT_EQ(json_of({"run"}, binary + Words{"hdc.model=" + model}).at("hardware"),
+            json_of({"run"}, binary).at("hardware"));
+  json_of({"train", "--model", model}, binary);
   EXPECT_THAT(
-      command_line(Words{"run"} +
-                   as_arguments(small_problem + Words{"hdc.model=" + model, "chip.weights=binary"}))
+      command_line(Words{"run"} + as_arguments(small_problem + Words{"hdc.model=" + model,
+                                                                     "chip.weights=few-level"}))
           .errors,
       HasSubstr("train it with the same chip.weights"));
 }
