@@ -1,4 +1,4 @@
-// What the parts of the Python module share: long jobs, and samples from Python.
+// What the parts of the Python module share: long jobs, and arrays from and to Python.
 #pragma once
 
 #include <pybind11/pybind11.h>
@@ -9,6 +9,7 @@
 #include <exception>
 
 #include "hdc/progress.hpp"
+#include "sim/settings/settings.hpp"
 #include "workloads/held.hpp"
 
 namespace hdxbar {
@@ -37,11 +38,18 @@ auto interruptibly(const Work& job) {
   }
 }
 
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+std::vector<Assignment> assignments_from(const Pairs& pairs);
+
 /// From a two-dimensional buffer of float32 in C order.
 Matrix<float> matrix_from(const py::buffer& buffer);
 
 /// From a hdxbar._samples.Records.
 HeldSamples samples_from(const py::handle& given);
+
+/// A NumPy array, or a list for strings.
+py::object to_numpy(const Array& array);
+py::dict to_numpy(const NamedArrays& arrays);
 
 void bind_studies(py::module_& module);
 void bind_classifier(py::module_& module);

@@ -12,19 +12,13 @@
 namespace hdxbar {
 namespace {
 
-Settings settings_from(const std::vector<std::string>& configs,
-                       const std::vector<std::pair<std::string, std::string>>& pairs,
+Settings settings_from(const std::vector<std::string>& configs, const Pairs& pairs,
                        const py::object& train, const py::object& test) {
-  std::vector<Assignment> assignments;
-  assignments.reserve(pairs.size());
-  for (const auto& [key, value] : pairs) assignments.push_back({key, value});
-  Settings settings = load_settings(configs, assignments);
+  Settings settings = load_settings(configs, assignments_from(pairs));
   if (train.is_none()) return settings;
 
   require(!settings.assigned.contains("data.train") && !settings.given.contains("data.test"),
           "give the samples either in memory or as data.train and data.test, and not both ways");
-  require(settings.model_file.empty(),
-          "hdc.model reads its columns from files; give the samples as data.train");
   HeldData data{samples_from(train)};
   if (!test.is_none()) data.test = samples_from(test);
   settings.data.at_hand = std::make_shared<const HeldData>(std::move(data));
@@ -47,11 +41,39 @@ Array array_from(const py::buffer& buffer) {
 
 }  // namespace
 
+std::vector<Assignment> assignments_from(const Pairs& pairs) {
+  std::vector<Assignment> assignments;
+  assignments.reserve(pairs.size());
+  for (const auto& [key, value] : pairs) assignments.push_back({key, value});
+  return assignments;
+}
+
 Matrix<float> matrix_from(const py::buffer& buffer) {
   const Array array = array_from(buffer);
   Matrix<float> matrix(array.shape[0], array.shape[1]);
   std::ranges::copy(array.floats(), matrix.values().begin());
   return matrix;
+}
+
+py::object to_numpy(const Array& array) {
+  const auto convert = [&]<class T>(const std::vector<T>& values) -> py::object {
+    if constexpr (std::is_same_v<T, std::string>) {
+      return py::cast(values);
+    } else {
+      // Through the buffer protocol, so that the module does not depend on NumPy's own interface.
+      const py::object flat = py::module_::import("numpy").attr("empty")(
+          values.size(), py::format_descriptor<T>::format());
+      std::ranges::copy(values, static_cast<T*>(flat.cast<py::buffer>().request(true).ptr));
+      return flat.attr("reshape")(array.shape);
+    }
+  };
+  return std::visit(convert, array.values);
+}
+
+py::dict to_numpy(const NamedArrays& arrays) {
+  py::dict converted;
+  for (const auto& [name, array] : arrays) converted[py::str(name)] = to_numpy(array);
+  return converted;
 }
 
 HeldSamples samples_from(const py::handle& given) {
@@ -75,6 +97,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("main", [](const std::vector<std::string>& arguments) {
     return run_cli(arguments, std::cout, std::cerr, isatty(STDERR_FILENO) != 0);
   });
+  module.def("check_shape", check_shape);
   bind_studies(module);
   bind_classifier(module);
 }

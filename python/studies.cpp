@@ -2,11 +2,16 @@
 
 #include "hdc/error.hpp"
 #include "python/binding.hpp"
+#include "sim/report/captions.hpp"
+#include "sim/report/comparison.hpp"
 #include "sim/report/design_search.hpp"
 #include "sim/report/files.hpp"
+#include "sim/report/fit.hpp"
+#include "sim/report/latex.hpp"
 #include "sim/report/reliability.hpp"
 #include "sim/report/sweep_folder.hpp"
 #include "sim/report/text.hpp"
+#include "sim/study/inspect.hpp"
 #include "sim/study/run.hpp"
 
 namespace hdxbar {
@@ -19,6 +24,7 @@ py::class_<Outcome> bind_outcome(py::module_& module, const char* name) {
   return py::class_<Outcome>(module, name)
       .def("json", [](const Outcome& outcome) { return json_text(to_json(outcome)); })
       .def("text", [](const Outcome& outcome) { return screen_text(outcome); })
+      .def("latex", [](const Outcome& outcome) { return latex_text(outcome); })
       .def("save", [](const Outcome& outcome, const std::filesystem::path& folder) {
         write_result(outcome, folder);
       });
@@ -53,12 +59,7 @@ void bind_sweep(py::module_& module) {
       .def_readonly("columns", &SweepTable::columns)
       .def_readonly("rows", &SweepTable::rows)
       .def_readonly("notes", &SweepTable::notes)
-      .def("axis_values", [](const SweepTable& table) {
-        std::vector<std::vector<SettingValue>> values;
-        values.reserve(table.axes.size());
-        for (const sweep::Axis& axis : table.axes) values.push_back(axis.values);
-        return values;
-      });
+      .def("latex", [](const SweepTable& table) { return latex_text(table); });
 
   py::class_<SweepFolder>(module, "SweepFolder")
       .def(py::init([](Sweep& sweep, const std::filesystem::path& folder) {
@@ -74,19 +75,62 @@ void bind_sweep(py::module_& module) {
       .def("finish", [](const SweepFolder& folder) { return folder.finish().value(); });
 }
 
+void bind_fit(py::module_& module) {
+  py::class_<FitResult>(module, "Fit")
+      .def("json", [](const FitResult& result) { return json_text(to_json(result)); })
+      .def("text",
+           [](const FitResult& result) { return screen_text(result, /*with_device_file=*/false); });
+  module.def("fit",
+             [](const Settings& settings, const std::string& file, const std::string& unit,
+                const std::vector<std::string>& columns, const std::optional<std::string>& law,
+                const std::optional<std::filesystem::path>& out) {
+               if (out) check_output(*out, fit_inputs(settings, file));
+               FitResult result = interruptibly([&](const Progress&) {
+                 return fit_study(settings, {file, unit, columns},
+                                  law ? std::optional(law_named(*law)) : std::nullopt);
+               });
+               if (out) write_file(*out, device_file(result));
+               return result;
+             });
+}
+
+void bind_inspection(py::module_& module) {
+  py::class_<Inspection>(module, "Inspection")
+      .def(py::init([](const Result& result) {
+        return interruptibly(
+            [&](const Progress& progress) { return Inspection(result, progress); });
+      }))
+      .def("queries", [](const Inspection& inside) { return to_numpy(inside.queries()); })
+      .def("scores",
+           [](const Inspection& inside, std::optional<std::size_t> chip) {
+             return to_numpy(interruptibly(
+                 [&](const Progress& progress) { return inside.scores(chip, progress); }));
+           })
+      .def("conductances", [](const Inspection& inside, std::size_t chip) {
+        return to_numpy(interruptibly([&](const Progress&) { return inside.conductances(chip); }));
+      });
+}
+
 }  // namespace
 
 void bind_studies(py::module_& module) {
   bind_outcome<Result>(module, "Result").def("predictions", [](const Result& result) {
-    return std::tuple(result.data.classes, result.samples, result.labels, result.reference_labels,
+    return std::tuple(result.samples, result.labels, result.reference_labels,
                       result.hardware->first_chip, result.hardware->chips_correct);
   });
   bind_outcome<DesignSearch>(module, "DesignSearch");
+  bind_outcome<DesignComparison>(module, "Comparison");
   bind_outcome<Reliability>(module, "Reliability");
 
   module.def("run", [](const Settings& settings, bool explain) {
     return interruptibly(
         [&](const Progress& progress) { return run_study(settings, explain, progress); });
+  });
+  module.def("compare", [](const Settings& first, const std::vector<std::string>& configs,
+                           const Pairs& pairs) {
+    const Settings second = second_design(first, configs, assignments_from(pairs));
+    return interruptibly(
+        [&](const Progress& progress) { return compare_designs(first, second, progress); });
   });
   module.def("search", [](const Settings& settings) {
     return interruptibly(
@@ -102,6 +146,12 @@ void bind_studies(py::module_& module) {
                });
              });
   bind_sweep(module);
+  bind_inspection(module);
+  bind_fit(module);
+  module.def("caption", [](std::string_view key, const std::vector<double>& values) {
+    const Caption caption = caption_of(key, values);
+    return std::tuple(caption.title(), caption.size, caption.labels);
+  });
 }
 
 }  // namespace hdxbar

@@ -27,8 +27,12 @@ foreach(layer hdc workloads models sim)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${layer}/*.?pp)
   list(APPEND sources ${found})
 endforeach()
-add_custom_command(OUTPUT source_digest.cpp DEPENDS ${sources} VERBATIM
-  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" -DOUTPUT=source_digest.cpp
+# Results name the commit too. Git adds to this log at each commit and checkout.
+execute_process(COMMAND git -C ${PROJECT_SOURCE_DIR} rev-parse --absolute-git-dir
+  OUTPUT_VARIABLE git_folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+file(GLOB git_log "${git_folder}/logs/HEAD")
+add_custom_command(OUTPUT source_digest.cpp DEPENDS ${sources} ${presets} ${git_log} VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" -DOUTPUT=source_digest.cpp -DTOP=${PROJECT_SOURCE_DIR}
     -P ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
 target_sources(hdxbar_sim PRIVATE source_digest.cpp)
 

@@ -9,6 +9,7 @@
 
 #include "hdc/algebra/packed.hpp"
 #include "hdc/cascade/cascade.hpp"
+#include "hdc/cascade/scores.hpp"
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
 #include "hdc/simd/product.hpp"
@@ -181,8 +182,17 @@ struct Effort {
   std::size_t steps = 0;
 };
 
+void show_step(const StepObserver& observer, std::size_t query, const Rows& open,
+               std::span<const float> codes, double scale) {
+  std::vector<double> scores(open.size());
+  std::ranges::transform(open, scores.begin(), [&](std::size_t row) { return codes[row] / scale; });
+  observer({.query = query, .rows = open, .scores = scores});
+}
+
+/// The observer may be empty. It hears of the queries by their numbers from `first` on.
 Effort search_block(const Cascade& cascade, float scale, BlockScores& scores,
-                    std::span<Contenders> contenders) {
+                    std::span<Contenders> contenders, const StepObserver& observer,
+                    std::size_t first) {
   std::vector<Rows> open;
   for (const Contenders& left : contenders) {
     Rows& rows = open.emplace_back(left.begin(), left.end());
@@ -200,6 +210,7 @@ Effort search_block(const Cascade& cascade, float scale, BlockScores& scores,
       if (open[i].empty()) continue;
       effort.comparisons += open[i].size();
       ++effort.steps;
+      if (observer) show_step(observer, first + i, open[i], scores.of(i), scale);
       const std::size_t winner =
           exact_winner(cascade, open[i], scores.of(i), scores.input(i), scores.peak());
       if (cascade.branches[winner].is_class) {
@@ -260,22 +271,45 @@ void for_each_scored(const Cascade& cascade, const BitMatrix& queries, const Vis
   });
 }
 
+void search_observed(const Cascade& stage, const BitMatrix& queries,
+                     std::span<Contenders> contenders, Classification& effort,
+                     const StepObserver& observer) {
+  const PackedVectors packed = pack(stage, queries);
+  std::vector<Effort> efforts(divide_up(queries.rows(), BlockScores::block_size));
+  parallel_blocks(queries.rows(), BlockScores::block_size, [&](Range block) {
+    BlockScores scores(packed, stage.unipolar, queries, block);
+    efforts[block.begin / BlockScores::block_size] =
+        search_block(stage, packed.scale, scores, contenders.subspan(block.begin, block.size()),
+                     observer, block.begin);
+  });
+  for (const auto& [comparisons, steps] : efforts) {
+    effort.comparisons_per_query += static_cast<double>(comparisons);
+    effort.steps_per_query += static_cast<double>(steps);
+  }
+}
+
 /// Hears of the contenders that a stage has left to some samples, whose queries are given.
 using StageObserver =
     std::function<void(const Cascade& stage, std::span<const std::uint32_t> samples,
                        const BitMatrix& queries, std::span<const Contenders>)>;
 
 Classification search_stages(const Cascade& cascade, std::size_t count,
-                             const EncodeStage& encode_stage, const StageObserver& observer) {
+                             const EncodeStage& encode_stage, const StageObserver& observer,
+                             const StepObserver& step_observer = {}) {
   Classification result{.labels = std::vector<Label>(count)};
   std::vector<std::uint32_t> samples(count);
   std::iota(samples.begin(), samples.end(), 0U);
   std::vector<Contenders> contenders(count);
   Range dimensions;
+  std::size_t stages_done = 0;
+  const StepObserver renumbered = [&](const SearchStep& step) {
+    step_observer({samples[step.query], stages_done, step.rows, step.scores});
+  };
   for (const Cascade* stage : stages_of(cascade)) {
     dimensions = {dimensions.end, stage->weights.columns()};
     const BitMatrix queries = leading_bits(encode_stage(samples, dimensions), dimensions.end);
-    search_stage(*stage, queries, contenders, result);
+    search_observed(*stage, queries, contenders, result, step_observer ? renumbered : nullptr);
+    ++stages_done;
     if (observer) observer(*stage, samples, queries, contenders);
     result.dimensions_per_query += static_cast<double>(samples.size() * dimensions.size());
     std::size_t left = 0;
@@ -344,17 +378,7 @@ Matrix<float> score_all(const Cascade& cascade, const BitMatrix& queries) {
 
 void search_stage(const Cascade& stage, const BitMatrix& queries, std::span<Contenders> contenders,
                   Classification& effort) {
-  const PackedVectors packed = pack(stage, queries);
-  std::vector<Effort> efforts(divide_up(queries.rows(), BlockScores::block_size));
-  parallel_blocks(queries.rows(), BlockScores::block_size, [&](Range block) {
-    BlockScores scores(packed, stage.unipolar, queries, block);
-    efforts[block.begin / BlockScores::block_size] =
-        search_block(stage, packed.scale, scores, contenders.subspan(block.begin, block.size()));
-  });
-  for (const auto& [comparisons, steps] : efforts) {
-    effort.comparisons_per_query += static_cast<double>(comparisons);
-    effort.steps_per_query += static_cast<double>(steps);
-  }
+  search_observed(stage, queries, contenders, effort, {});
 }
 
 Classification classify(const Cascade& cascade, const BitMatrix& queries) {
@@ -364,6 +388,11 @@ Classification classify(const Cascade& cascade, const BitMatrix& queries) {
 Classification classify(const Cascade& cascade, std::size_t count,
                         const EncodeStage& encode_stage) {
   return search_stages(cascade, count, encode_stage, {});
+}
+
+Classification classify_observed(const Cascade& cascade, const BitMatrix& queries,
+                                 const StepObserver& observer) {
+  return search_stages(cascade, queries.rows(), already_encoded(cascade, queries), {}, observer);
 }
 
 double top_k_accuracy(const Cascade& cascade, const BitMatrix& queries,

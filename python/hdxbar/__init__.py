@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING
 
 from ._core import InputError
 from ._core import version as __version__
-from ._results import Fields, Reliability, Result, Search
-from ._studies import inject, run, search
+from ._fields import Fields
+from ._plot import plot
+from ._results import Comparison, DeviceFit, Reliability, Result, Search
+from ._studies import compare, fit, inject, run, search
 from ._sweep import sweep
 
 if TYPE_CHECKING:
@@ -23,13 +25,18 @@ else:
 
 __all__ = [
     "Classifier",
+    "Comparison",
+    "DeviceFit",
     "Fields",
     "InputError",
     "Reliability",
     "Result",
     "Search",
     "__version__",
+    "compare",
+    "fit",
     "inject",
+    "plot",
     "run",
     "search",
     "sweep",

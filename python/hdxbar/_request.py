@@ -23,7 +23,7 @@ def text_of(value: object) -> str:
     return str(value)
 
 
-def _labelled(pair: Labelled | None, source: str) -> Records | None:
+def labelled_records(pair: Labelled | None, source: str) -> Records | None:
     if pair is None:
         return None
     # A study of files need not wait for NumPy and pandas to load.
@@ -44,10 +44,14 @@ class Request:
     ) -> None:
         self.configs = [os.fspath(config) for config in configs]
         self.assignments = [(key, text_of(value)) for key, value in (settings or {}).items()]
-        self.train = _labelled(train, "train")
-        self.test = _labelled(test, "test")
+        self.train = labelled_records(train, "train")
+        self.test = labelled_records(test, "test")
         if self.test and (not self.train or self.train.layout() != self.test.layout()):
             raise _core.InputError("test needs train beside it, with the same columns in order")
+
+    def labels(self) -> dict[str, Any] | None:
+        """The caller's own value for the name of each class."""
+        return self.train.values if self.train else None
 
     def settings(self) -> _core.Settings:
         return _core.Settings(self.configs, self.assignments, self.train, self.test)

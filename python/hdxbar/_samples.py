@@ -1,13 +1,15 @@
 """Arrays, data frames and lists of texts, in the form in which the C++ readers take them."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 
-from ._core import InputError
+from ._core import InputError, check_shape
 
 
 @dataclass
@@ -19,6 +21,9 @@ class Records:
     categorical: list[int] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    values: dict[str, Any] = field(
+        default_factory=dict
+    )  # What each label was before it was a word.
 
     def layout(self) -> tuple[bool, int, list[str], list[int]]:
         """What must be the same in all samples for one model."""
@@ -58,9 +63,30 @@ def words_of(values: Any) -> list[str]:
     return ["" if gap else word(cell) for cell, gap in zip(cells, pd.isna(cells), strict=True)]
 
 
+def typed_classes(names: list[str], values: dict[str, Any] | None = None) -> list[Any]:
+    """The classes as the caller gave them. Those of a file are integers if they all look so."""
+    if values is not None:
+        return [values.get(name, name) for name in names]
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names):
+        return [int(name) for name in names]
+    return list(names)
+
+
+def _dense(matrix: Any, source: str) -> NDArray[Any]:
+    check_shape(*matrix.shape, source)
+    # Only a column without zeros can have an offset that needs double precision.
+    full = np.diff(matrix.tocsc().indptr).max(initial=0) >= matrix.shape[0]
+    return np.asarray(matrix.astype(_float_type(matrix) if full else np.float32).toarray())
+
+
 def is_texts(samples: Any) -> bool:
     listed = isinstance(samples, list | tuple) or getattr(samples, "ndim", 0) == 1
-    return listed and len(samples) > 0 and all(isinstance(sample, str) for sample in samples)
+    return (
+        listed
+        and not issparse(samples)
+        and len(samples) > 0
+        and all(isinstance(sample, str) for sample in samples)
+    )
 
 
 def _from_frame(frame: pd.DataFrame, source: str) -> Records:
@@ -100,6 +126,8 @@ def records_of(samples: Any, labels: Any, source: str) -> Records:
         if labels not in getattr(samples, "columns", ()):
             raise InputError(f"{source} has no column {labels!r}")
         samples, labels = samples.drop(columns=labels), samples[labels]
+    if issparse(samples) and samples.ndim == 2:
+        samples = _dense(samples, source)
     if isinstance(samples, pd.DataFrame):
         records = _from_frame(samples, source)
     elif is_texts(samples):
@@ -114,4 +142,5 @@ def records_of(samples: Any, labels: Any, source: str) -> Records:
                 f"{source} has {len(samples)} samples, but labels of the shape {shape}"
             )
         records.labels = words_of(labels)
+        records.values = dict(zip(records.labels, np.array(labels, dtype=object), strict=True))
     return records

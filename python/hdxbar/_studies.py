@@ -1,8 +1,11 @@
 """The commands that give one result."""
 
+import os
+from collections.abc import Mapping, Sequence
+
 from . import _core
 from ._request import Labelled, Overrides, Path, Request
-from ._results import Reliability, Result, Search
+from ._results import Comparison, DeviceFit, Reliability, Result, Search
 
 
 def run(
@@ -17,7 +20,47 @@ def run(
     `configs` are presets or TOML files, and `settings` overrides them as `--set` does. `train` and
     `test` replace the data with (samples, labels), or with (data frame, name of its label column).
     """
-    return Result(_core.run(Request(configs, settings, train, test).settings(), explain))
+    request = Request(configs, settings, train, test)
+    return Result(_core.run(request.settings(), explain), request.labels())
+
+
+def compare(
+    *configs: Path,
+    against: Path | Overrides | Sequence[Path | Overrides],
+    settings: Overrides | None = None,
+    train: Labelled | None = None,
+    test: Labelled | None = None,
+) -> Comparison:
+    """Runs two designs on the same queries and chips, and gives their paired differences.
+
+    `against` turns the first design into the second: a config, a dictionary of settings, or a list
+    of either. For the other arguments, see `run`.
+    """
+    changes = [against] if isinstance(against, str | os.PathLike | Mapping) else against
+    second = Request(
+        tuple(change for change in changes if not isinstance(change, Mapping)),
+        {k: v for change in changes if isinstance(change, Mapping) for k, v in change.items()},
+    )
+    first = Request(configs, settings, train, test).settings()
+    return Comparison(_core.compare(first, second.configs, second.assignments))
+
+
+def fit(
+    table: Path,
+    *configs: Path,
+    settings: Overrides | None = None,
+    columns: Mapping[str, str] | None = None,
+    unit: str = "",
+    law: str | None = None,
+    out: Path | None = None,
+) -> DeviceFit:
+    """Fits a device to a file of measurements, as `hdxbar fit` does, and saves its config as `out`.
+
+    `columns` gives the name of the column for each role, such as {"conductance": "G"}.
+    """
+    roles = [f"{role}={name}" for role, name in (columns or {}).items()]
+    given = Request(configs, settings).settings()
+    return DeviceFit(_core.fit(given, os.fspath(table), unit, roles, law, out))
 
 
 def search(

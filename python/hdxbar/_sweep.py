@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
-import json
+import math
 import tempfile
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor, as_completed
@@ -48,13 +47,9 @@ def _share_out(
 def _table_frame(table: _core.SweepTable) -> pd.DataFrame:
     import pandas as pd
 
-    places = itertools.product(*table.axis_values())
-    rows = [
-        [*place, *map(json.loads, row[len(place) :])]
-        for place, row in zip(places, table.rows, strict=True)
-    ]
+    rows = [[math.nan if cell is None else cell for cell in row] for row in table.rows]
     frame = pd.DataFrame(rows, columns=table.columns)
-    frame.attrs["notes"] = table.notes
+    frame.attrs.update(notes=table.notes, latex=table.latex())
     return frame
 
 
@@ -70,7 +65,8 @@ def sweep(
 ) -> pd.DataFrame:
     """Runs every combination of the values in `over`, and returns the table of results.csv.
 
-    Each axis is a sequence, or a string as `--over` takes it. With `out`, points are saved there,
+    Each axis is a sequence, or a string as `--over` takes it; the key "config" takes presets and
+    TOML files. With `out`, points are saved there,
     and a later call goes on from them. An `executor` gets the points in up to `tasks` parts, each
     of which trains the models that it needs. For the other arguments, see `run`.
     """

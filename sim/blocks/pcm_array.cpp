@@ -23,9 +23,11 @@ double programming_time_s(const HardwareOptions& options, std::size_t rows_in_a_
          (technology.reset_time_s.value + pulses * technology.set_time_s.value);
 }
 
-PcmArray::PcmArray(Unit& owner, const std::string& name, const ArrayPlan& plan)
+PcmArray::PcmArray(Unit& owner, const std::string& name, const ArrayPlan& plan,
+                   const RandomStream& random)
     : owner_(owner),
       plan_(plan),
+      random_(random),
       cells_(owner, name, cell_targets(plan.layout, owner.options().faults.cells),
              owner.options().faults.cells == CellUpsets::write_driver ? StateKind::write_drivers
                                                                       : StateKind::cells) {

@@ -14,8 +14,12 @@ namespace hdxbar::hw {
 
 class PcmArray {
  public:
-  /// The plan must outlive it.
-  PcmArray(Unit& owner, const std::string& name, const ArrayPlan& plan);
+  /// The plan must outlive it. `random` is the stream that its devices are drawn from.
+  PcmArray(Unit& owner, const std::string& name, const ArrayPlan& plan, const RandomStream& random);
+
+  const std::string& name() const { return cells_.state().name; }
+  const ArrayPlan& plan() const { return plan_; }
+  const RandomStream& random() const { return random_; }
 
   /// The devices that upsets have changed before the cycle `until`.
   std::vector<RewrittenDevice> rewritten(const Transaction& transaction, Cycle until) const;
@@ -32,6 +36,7 @@ class PcmArray {
  private:
   Unit& owner_;
   const ArrayPlan& plan_;
+  RandomStream random_;
   Storage cells_;
 };
 

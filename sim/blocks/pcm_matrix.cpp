@@ -54,7 +54,7 @@ PcmMatrix::PcmMatrix(const sc_core::sc_module_name& name, Circuit& circuit, cons
       drive_cycles_(cycles_for(options(), array.circuit.drive_time_s())),
       turn_cycles_(cycles_for(options(), turn_time_s(options(), array.circuit))),
       sum_cycles_(static_cast<Cycle>(bits_for(layout().row_tiles.size() - 1))),
-      cells_(*this, "cells", array),
+      cells_(*this, "cells", array, random_),
       active_tiles_(add_signal("active_tiles", bits_for(layout().tiles()))),
       codes_(*this, "codes",
              {layout().row_tiles.size() * layout().converters_per_row_tile(),

@@ -25,6 +25,8 @@ class PcmMatrix : public MatrixUnit {
   /// Programs and calibrates the array. Its plan must outlive it.
   PcmMatrix(const sc_core::sc_module_name& name, Circuit& circuit, const ArrayPlan& array);
 
+  const PcmArray& cells() const { return cells_; }
+
  protected:
   void work(std::span<const Message<Operand>> in, std::span<Message<Totals>> out) override;
   /// The array takes the age of the write if that is later than its own, and calibrates itself.

@@ -10,9 +10,8 @@ SensedItemMemory::SensedItemMemory(const sc_core::sc_module_name& name, Circuit&
       row_(add_signal("row", bits_for(layout_.rows - 1))) {
   for (const ArrayPlan& plan : plans) {
     const char* array_name = arrays_.empty() ? "cells" : "complement_cells";
-    cells_.emplace_back(*this, array_name, plan);
-    arrays_.emplace_back(plan, options().array, options().sense,
-                         circuit.random.fork(basename()).fork(array_name));
+    cells_.emplace_back(*this, array_name, plan, circuit.random.fork(basename()).fork(array_name));
+    arrays_.emplace_back(plan, options().array, options().sense, cells_.back().random());
     add_parts(Item::sense_amplifier, layout_.columns * layout_.row_tiles.size());
     circuit.record.array_errors[basename()] += arrays_.back().error();
     circuit.record.stuck += arrays_.back().stuck();

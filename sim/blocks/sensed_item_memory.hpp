@@ -19,6 +19,8 @@ class SensedItemMemory : public RowMemoryUnit {
   SensedItemMemory(const sc_core::sc_module_name& name, Circuit& circuit,
                    const BinaryEncoder& encoder, std::span<const ArrayPlan> plans);
 
+  const std::deque<PcmArray>& cells() const { return cells_; }
+
   Cycle read_cycles() const override { return read_cycles_; }
   const TermTable& table() const override { return table_; }
   const StreamRegister* outputs() const override { return &*outputs_; }

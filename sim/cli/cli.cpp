@@ -24,8 +24,10 @@ std::vector<Command> commands() {
       run_command(),       //
       train_command(),     //
       sweep_command(),     //
+      compare_command(),   //
       search_command(),    //
       inject_command(),    //
+      inspect_command(),   //
       predict_command(),   //
       export_command(),    //
       import_command(),    //
@@ -67,6 +69,9 @@ void parse(const Command& command, const std::vector<std::string>& words, Invoca
     names.push_back("--" + option.name);
     if (option.value_name.empty()) {
       described.add_options()(option.name.c_str(), "");
+    } else if (option.value_name.ends_with("...")) {
+      described.add_options()(option.name.c_str(),
+                              po::value<std::vector<std::string>>()->multitoken(), "");
     } else {
       described.add_options()(option.name.c_str(), po::value<std::string>(), "");
     }

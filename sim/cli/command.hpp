@@ -39,7 +39,7 @@ struct Invocation {
 
 struct Option {
   std::string name;
-  std::string value_name;  ///< Empty for a switch.
+  std::string value_name;  ///< Empty for a switch. It ends in "..." if several may follow.
   std::string help;
 };
 
@@ -58,8 +58,10 @@ struct Command {
 Command run_command();
 Command train_command();
 Command sweep_command();
+Command compare_command();
 Command search_command();
 Command inject_command();
+Command inspect_command();
 Command predict_command();
 Command export_command();
 Command import_command();

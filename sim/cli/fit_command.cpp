@@ -10,10 +10,7 @@ namespace {
 
 std::optional<LawKind> chosen_law(const Invocation& call) {
   if (!call.has("law")) return std::nullopt;
-  const std::string& name = call.value("law");
-  require(name == "pcm" || name == "measured",
-          "--law cannot be '" + name + "'; it takes pcm or measured");
-  return name == "pcm" ? LawKind::pcm : LawKind::measured;
+  return law_named(call.value("law"));
 }
 
 void fit(const Invocation& call) {

@@ -8,10 +8,10 @@ namespace {
 
 void search(const Invocation& call) {
   Settings settings = call.settings();
-  call.check_out_folder("search", settings);
   if (call.has("max-loss")) {
     settings.study.design_search.max_loss = call.quantity("max-loss", Unit::none, {0, 100}) / 100;
   }
+  call.check_out_folder("search", settings);
   const DesignSearch found = search_designs(settings, call.progress);
   if (call.has("out")) write_result(found, call.value("out"));
   call.out << (call.has("json") ? json_text(to_json(found)) : screen_text(found));

@@ -49,7 +49,8 @@ Command sweep_command() {
           "[CONFIG...] [--set KEY=VALUE]... [--over KEY=VALUES]... [--shard I/N] --out DIR",
           "Run every combination of some settings' values; after a kill, it goes on",
           {set_option,
-           {"over", "KEY=VALUES", "An axis: V1,V2,... or FROM:TO:COUNT or FROM:TO:COUNT:log"},
+           {"over", "KEY=VALUES",
+            "An axis: V1,V2,... or FROM:TO:COUNT or FROM:TO:COUNT:log; the key may be config"},
            {"shard", "I/N", "Run only part I of N, counted from 0 or from 1"},
            {"out", "DIR", "Write each point, results.csv and report.html into this folder"}},
           run_sweep};

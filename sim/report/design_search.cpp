@@ -6,9 +6,12 @@
 #include <boost/json.hpp>
 
 #include "sim/report/columns.hpp"
+#include "sim/report/job_files.hpp"
+#include "sim/report/latex.hpp"
 #include "sim/report/out_folder.hpp"
 #include "sim/report/page.hpp"
 #include "sim/report/text.hpp"
+#include "sim/study/provenance.hpp"
 
 namespace hdxbar {
 namespace {
@@ -120,14 +123,26 @@ json::value to_json(const DesignSearch& search) {
   return object;
 }
 
+std::string latex_text(const DesignSearch& search) {
+  return latex_text(std::vector<std::string>{"Baseline", "Best"},
+                    std::vector{&search.baseline, &search.best});
+}
+
 void write_result(const DesignSearch& search, const std::filesystem::path& folder) {
-  const std::vector<Member> files{
-      {"best.toml", stamped_config(search.best.settings)},
-      {"trials.csv", trials_csv(search.trials)},
-      {"front.csv", trials_csv(front_of(search, &Trial::on_front))},
-      {"fronts.csv", trials_csv(front_of(search, &Trial::on_own_front))}};
-  OutFolder("search", folder, search.best.settings)
-      .write(with_report(files, "search", to_json(search), search.best));
+  Settings request = search.baseline.request;
+  request.study.design_search = search.options;
+  request.run.vcd = search.best.request.run.vcd;
+  Settings best = search.best.settings;
+  best.run.data_digest.clear();
+  std::vector<Member> files =
+      job_files("search", "", request, data_record(request, search.baseline.data.digest), folder);
+  files.insert(files.end(), {{"best.toml", stamped_config(best, folder)},
+                             {"trials.csv", trials_csv(search.trials)},
+                             {"front.csv", trials_csv(front_of(search, &Trial::on_front))},
+                             {"fronts.csv", trials_csv(front_of(search, &Trial::on_own_front))},
+                             table_file(latex_text(search))});
+  OutFolder("search", folder, request)
+      .write(with_report(std::move(files), "search", to_json(search), search.best));
 }
 
 }  // namespace hdxbar

@@ -5,8 +5,11 @@
 #include <boost/json/value.hpp>
 
 #include "hdc/io/csv.hpp"
+#include "sim/report/job_files.hpp"
+#include "sim/report/latex.hpp"
 #include "sim/report/out_folder.hpp"
 #include "sim/report/page.hpp"
+#include "sim/study/provenance.hpp"
 
 namespace hdxbar {
 namespace {
@@ -27,9 +30,13 @@ std::string predictions_csv(const Result& result) {
 }  // namespace
 
 void write_result(const Result& result, const std::filesystem::path& folder) {
-  OutFolder("run", folder, result.settings)
-      .write(with_report({{"predictions.csv", predictions_csv(result)}}, "run", to_json(result),
-                         result));
+  std::vector<Member> files =
+      job_files("run", result.explanation ? " --explain" : "", result.request,
+                data_record(result.request, result.data.digest), folder);
+  files.push_back({"predictions.csv", predictions_csv(result)});
+  files.push_back(table_file(latex_text(result)));
+  OutFolder("run", folder, result.request)
+      .write(with_report(std::move(files), "run", to_json(result), result));
 }
 
 }  // namespace hdxbar

@@ -7,8 +7,9 @@
 
 namespace hdxbar {
 
-/// Writes predictions.csv, report.html and then result.json: all or none. Throws an
-/// InputError if one would replace an input of the run, or a file that hdxbar did not write.
+/// Writes the job_files(), predictions.csv, table.tex, report.html and then result.json: all or
+/// none. Throws an InputError if one would replace an input of the run, or a file that hdxbar did
+/// not write.
 void write_result(const Result& result, const std::filesystem::path& folder);
 
 }  // namespace hdxbar

@@ -6,6 +6,9 @@
 #include <boost/json.hpp>
 #include <cmath>
 
+#include "sim/study/provenance.hpp"
+#include "sim/study/sweep/identity.hpp"
+
 namespace hdxbar {
 namespace {
 
@@ -42,13 +45,47 @@ json::object upkeep_json(const Upkeep& upkeep) {
   return {{"energy_j", upkeep.energy_j}, {"time_s", upkeep.time_s}};
 }
 
-json::object hardware_json(const HardwareSummary& hardware) {
+/// Adds all but the accuracy. A class without queries has no recall.
+void add_metrics(json::object& object, const Metrics& metrics, const DataSummary& data) {
+  object["balanced_accuracy"] = metrics[Metric::balanced_accuracy];
+  object["f1"] = metrics[Metric::f1];
+  object["least_recall"] = metrics.least_recall();
+  for (const auto& [name, figure] :
+       {std::pair{"recall", &ClassMetrics::recall}, {"precision", &ClassMetrics::precision}}) {
+    json::object& by_class = object[name].emplace_object();
+    for (std::size_t label = 0; label < data.classes.size(); ++label) {
+      const double value = metrics.classes[label].*figure;
+      by_class[data.classes[label]] = std::isnan(value) ? json::value() : json::value(value);
+    }
+  }
+}
+
+json::array repeats_json(const std::vector<Repeat>& repeats) {
+  const auto figures = [](const Metrics& metrics) {
+    json::object object;
+    for (const Metric metric : all_metrics) object[field_of(metric)] = metrics[metric];
+    return object;
+  };
+  json::array seeds;
+  for (const Repeat& repeat : repeats) {
+    json::object hardware = figures(repeat.hardware);
+    hardware["energy_j"] = repeat.energy_j;
+    seeds.push_back(json::object{{"seed", repeat.seed},
+                                 {"reference", figures(repeat.reference)},
+                                 {"hardware", std::move(hardware)}});
+  }
+  return seeds;
+}
+
+json::object hardware_json(const Result& result) {
+  const HardwareSummary& hardware = *result.hardware;
   const Latency& latency = hardware.latency;
   json::value accuracy = to_json(hardware.accuracy);
   accuracy.as_object()["interval_over"] = hardware.chip_accuracies.size() > 1 ? "chips" : "queries";
+  if (!result.repeats.empty()) accuracy.as_object()["interval_over"] = "seeds";
   accuracy.as_object()["chips"] = json::value_from(hardware.chip_accuracies);
   json::value loss = to_json(hardware.loss);
-  loss.as_object()["interval_over"] = loss_scope(hardware);
+  loss.as_object()["interval_over"] = loss_scope(result);
   json::object object{{"loss", std::move(loss)},
                       {"accuracy", std::move(accuracy)},
                       {"agreement", hardware.agreement},
@@ -62,6 +99,9 @@ json::object hardware_json(const HardwareSummary& hardware) {
                                                  {"wake_up", latency.wake_s}}},
                       {"utilisation", by_name(hardware.utilisation)},
                       {"limiting_block", hardware.limiting_block}};
+  add_metrics(object, hardware.answers.mean(), result.data);
+  object["balanced_loss"] = to_json(hardware.balanced_loss);
+  object["f1_loss"] = to_json(hardware.f1_loss);
   json::object& arrays = object["array_errors"].emplace_object();
   for (const auto& [name, error] : hardware.array_errors)
     arrays[name] = {{"relative", error.relative()}, {"effective_bits", error.effective_bits()}};
@@ -145,7 +185,11 @@ void write(const json::value& value, std::size_t indent, std::string& out) {
 }  // namespace
 
 json::object json_header() {
-  return {{"format_version", result_format_version}, {"hdxbar_version", HDXBAR_VERSION}};
+  const std::string_view commit = source_commit();
+  return {{"format_version", result_format_version},
+          {"hdxbar_version", HDXBAR_VERSION},
+          {"hdxbar_commit", commit.empty() ? json::value() : json::value(commit)},
+          {"hdxbar_sources", sweep::source_digest()}};
 }
 
 json::value to_json(const Interval& interval) {
@@ -188,7 +232,8 @@ json::value to_json(const Result& result) {
                     {"test_samples", data.test_samples},
                     {"classes", data.classes.size()},
                     {"queries", data.queries},
-                    {"missing_filled", data.missing_filled}};
+                    {"missing_filled", data.missing_filled},
+                    {"digest", data.digest}};
   object["reference"] = {{"accuracy", reference.accuracy.mean},
                          {"accuracy_interval", to_json(reference.accuracy)},
                          {"top5_accuracy", reference.top5_accuracy},
@@ -200,12 +245,18 @@ json::value to_json(const Result& result) {
                          {"nodes", reference.nodes.size()},
                          {"stored_vectors", reference.branches.size()},
                          {"training", to_json(reference.training)}};
+  add_metrics(object["reference"].as_object(), reference.metrics, data);
+  json::object& counts = object["data"].as_object()["queries_by_class"].emplace_object();
+  for (std::size_t label = 0; label < data.classes.size(); ++label) {
+    counts[data.classes[label]] = reference.metrics.classes[label].queries;
+  }
   if (result.hardware) {
-    object["hardware"] = hardware_json(*result.hardware);
+    object["hardware"] = hardware_json(result);
     object["hardware"].as_object()["yield"] = yield_json(result.yield);
     if (result.digital) object["cmos"] = digital_json(*result.digital);
   }
   if (result.explanation) object["explanation"] = explanation_json(*result.explanation);
+  if (!result.repeats.empty()) object["repeats"] = repeats_json(result.repeats);
   object["notes"] = json::value_from(result.notes);
   object["settings"] = to_json(result.settings);
   object["host"] = {{"load_s", resources.load_s},

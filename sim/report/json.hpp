@@ -14,7 +14,7 @@ namespace hdxbar {
 
 inline constexpr int result_format_version = 1;
 
-/// An object with the program's version, the format's version, and nothing else yet.
+/// An object with the program's version and commit, the format's version, and nothing else yet.
 boost::json::object json_header();
 
 boost::json::value to_json(const Interval& interval);

@@ -7,10 +7,11 @@
 #include <map>
 
 #include "hdc/error.hpp"
+#include "sim/report/job_files.hpp"
 #include "sim/settings/config_file.hpp"
+#include "sim/study/held_file.hpp"
 #include "sim/study/input_files.hpp"
 #include "sim/study/sweep/axes.hpp"
-#include "sim/study/sweep/identity.hpp"
 
 namespace hdxbar {
 namespace {
@@ -19,20 +20,17 @@ namespace fs = std::filesystem;
 
 /// The first name is one that no other command writes.
 const std::map<std::string_view, std::vector<std::string>> files_of_command{
-    {"run", {"predictions.csv", "report.html", "result.json"}},
-    {"sweep", {"results.csv", "settings.toml", "report.html"}},
+    {"run", {"predictions.csv", "settings.toml", "table.tex", "report.html", "result.json"}},
+    {"sweep", {"results.csv", "settings.toml", "table.tex", "report.html"}},
+    {"compare", {"differences.csv", "settings.toml", "table.tex", "report.html", "result.json"}},
     {"search",
-     {"trials.csv", "front.csv", "fronts.csv", "best.toml", "report.html", "result.json"}},
-    {"inject", {"injections.csv", "settings.toml", "report.html", "result.json"}},
+     {"trials.csv", "front.csv", "fronts.csv", "best.toml", "settings.toml", "table.tex",
+      "report.html", "result.json"}},
+    {"inject", {"injections.csv", "settings.toml", "table.tex", "report.html", "result.json"}},
 };
 
 bool holds(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
-}
-
-std::string stamp_of(std::string_view config) {
-  return fmt::format("# Written by hdxbar, which replaces it only while it is unchanged ({}).\n",
-                     sweep::text_digest(config).substr(0, 8));
 }
 
 /// Whether the file has just the form in which hdxbar prints the settings that it gives.
@@ -53,7 +51,6 @@ bool is_as_printed(const fs::path& file, std::string_view text) {
 /// Version 0.1.0 wrote no stamp, but the command's report quotes the config. If that report is
 /// gone, the config's form and the command's other output have to tell.
 bool is_our_config(std::string_view command, const fs::path& file, std::string_view text) {
-  if (text.starts_with(stamp_of(text.substr(text.find('\n') + 1)))) return true;
   const fs::path report = file.parent_path() / "report.html";
   if (holds(read_start(report), fmt::format("<title>hdxbar {}</title>", command))) {
     return holds(read_file(report), "\"config\": " + boost::json::serialize(text));
@@ -66,7 +63,11 @@ bool is_our_config(std::string_view command, const fs::path& file, std::string_v
 bool is_our_file(std::string_view command, const fs::path& file, std::string_view start) {
   const std::string name = file.filename();
   const std::string_view header = start.substr(0, start.find('\n'));
-  if (name.ends_with(".toml")) return is_our_config(command, file, start);
+  if (name.ends_with(".toml"))
+    return is_stamped(read_file(file)) || is_our_config(command, file, start);
+  if (name == "table.tex") return is_stamped(read_file(file));
+  if (name == "samples.npz") return is_held_file(file);
+  if (name == "differences.csv") return header == "figure,first,second,difference,low,high";
   if (name == "report.html") return holds(start, "<title>hdxbar ") && holds(start, "data-kind=");
   if (name == "result.json") {
     return start.starts_with("{\n  \"format_version\": ") && holds(start, "\"hdxbar_version\": ");
@@ -88,6 +89,7 @@ bool is_our_file(std::string_view command, const fs::path& file, std::string_vie
 std::string substance_of(Settings settings) {
   settings.run.threads = 0;
   settings.run.vcd.clear();
+  settings.run.data_digest.clear();
   settings.assigned.clear();
   if (!settings.study.over.empty())
     settings.study.over = sweep::axes_text(sweep::axes_of(settings, {}));
@@ -107,13 +109,11 @@ bool repeats_job(const fs::path& file, const Settings& settings) {
 
 OutFolder::OutFolder(std::string_view command, fs::path folder, const Settings& settings,
                      const std::vector<InputFile>& inputs)
-    : folder_(std::move(folder)) {
+    : command_(command), folder_(std::move(folder)), inputs_(inputs) {
   for (const std::string& name : files_of_command.at(command)) {
     const fs::path file = folder_ / name;
     if (name == "settings.toml" && repeats_job(file, settings)) continue;
-    check_output(file, inputs, [&](std::string_view start) {
-      return is_our_file(command, resolved_path(folder_) / name, start);
-    });
+    check(name);
     require(settings.run.vcd.empty() || !is_same_file(file, settings.run.vcd),
             fmt::format("run.vcd names {}, which the result would replace; choose another name",
                         file.string()));
@@ -124,9 +124,23 @@ OutFolder::OutFolder(std::string_view command, fs::path folder, const Settings& 
 OutFolder::OutFolder(std::string_view command, fs::path folder, const Settings& settings)
     : OutFolder(command, std::move(folder), settings, input_files(settings)) {}
 
+void OutFolder::check(const std::string& name) const {
+  check_output(folder_ / name, inputs_, [&](std::string_view start) {
+    return is_our_file(command_, resolved_path(folder_) / name, start);
+  });
+}
+
+bool OutFolder::check_companion(const Member& file) const {
+  const fs::path path = folder_ / file.name;
+  if (file.name == "settings.toml") return std::ranges::count(names_, file.name) > 0;
+  if (!read_start(path).empty() && read_file(path) == file.bytes) return false;
+  check(file.name);
+  return true;
+}
+
 void OutFolder::write(std::vector<Member> files) const {
   std::erase_if(files, [&](const Member& file) {
-    return file.name == "settings.toml" && std::ranges::count(names_, file.name) == 0;
+    return std::ranges::count(names_, file.name) == 0 && !check_companion(file);
   });
   write_files(folder_, files);
 }
@@ -139,11 +153,6 @@ void check_replay_file(const fs::path& file, const Settings& settings) {
   check_output(file, input_files(settings), [](std::string_view start) {
     return start.starts_with("$version\n SystemC") && holds(start, " power_w ");
   });
-}
-
-std::string stamped_config(const Settings& settings) {
-  const std::string config = to_toml(settings, true);
-  return stamp_of(config) + config;
 }
 
 }  // namespace hdxbar

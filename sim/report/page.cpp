@@ -70,7 +70,8 @@ json::value page_details(const Result& result) {
     }
     nodes.push_back(std::move(branches));
   }
-  return {{"classes", json::value_from(result.data.classes)},
+  return {{"uneven", is_uneven(result.reference.metrics)},
+          {"classes", json::value_from(result.data.classes)},
           {"confusions", std::move(confusions)},
           {"clock_s", hardware.clock_s},
           {"latency_cycles", std::move(latencies)},
@@ -83,7 +84,8 @@ json::value page_details(const Result& result) {
 
 std::string page_text(std::string_view kind, const json::value& content) {
   std::string scripts;
-  for (const char* name : {"/document.js", "/charts.js", "/run.js", "/fit.js", "/studies.js"}) {
+  for (const char* name : {"/document.js", "/charts.js", "/diagrams.js", "/run.js", "/compare.js",
+                           "/fit.js", "/studies.js"}) {
     scripts += page_file(name);
   }
   return fmt::format(fmt::runtime(page_file("/page.html")), fmt::arg("kind", kind),

@@ -5,8 +5,11 @@
 #include <boost/json.hpp>
 
 #include "hdc/io/csv.hpp"
+#include "sim/report/job_files.hpp"
+#include "sim/report/latex.hpp"
 #include "sim/report/out_folder.hpp"
 #include "sim/report/page.hpp"
+#include "sim/study/provenance.hpp"
 
 namespace hdxbar {
 namespace {
@@ -173,9 +176,14 @@ json::value to_json(const Replay& replay) {
 }
 
 void write_result(const Reliability& study, const std::filesystem::path& folder) {
-  std::vector<Member> files;  // A list of initialisers would copy the log, which can be large.
+  const std::string options =
+      fmt::format(" --injections {}", study.result.settings.injections) +
+      (study.asked_goal > 0 ? fmt::format(" --goal {}", study.asked_goal) : "");
+  std::vector<Member> files =
+      job_files("inject", options, study.request,
+                data_record(study.request, study.result.data.digest), folder);
   files.push_back({"injections.csv", injections_csv(study)});
-  files.push_back({"settings.toml", stamped_config(study.result.settings)});
+  files.push_back(table_file(latex_text(study)));
   OutFolder("inject", folder, study.request)
       .write(with_report(std::move(files), "inject", to_json(study), study.result));
 }

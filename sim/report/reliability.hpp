@@ -16,11 +16,12 @@ inline std::string class_name(const std::vector<std::string>& classes, Label lab
 
 std::string screen_text(const Reliability& study);
 boost::json::value to_json(const Reliability& study);
+std::string latex_text(const Reliability& study);
 
 std::string screen_text(const Replay& replay, const std::string& vcd);
 boost::json::value to_json(const Replay& replay);
 
-/// Writes injections.csv, settings.toml, report.html and then result.json.
+/// Writes injections.csv, the job_files(), table.tex, report.html and then result.json.
 void write_result(const Reliability& study, const std::filesystem::path& folder);
 
 }  // namespace hdxbar

@@ -1,8 +1,9 @@
-// A reliability study as it stands on the screen.
+// A reliability study as it stands on the screen, and its table in LaTeX.
 #include <fmt/format.h>
 
 #include <functional>
 
+#include "sim/report/latex.hpp"
 #include "sim/report/reliability.hpp"
 #include "sim/report/text.hpp"
 
@@ -44,12 +45,12 @@ std::string service_text(const Reliability& study) {
 }
 
 /// The chip's harm, beside the digital chip's if there is one.
-std::string harm_text(const Reliability& study) {
+std::vector<std::vector<std::string>> harm_rows(const Reliability& study) {
   const Settings& settings = study.result.settings;
-  std::string text = "\n";
+  std::vector<std::vector<std::string>> rows;
   const auto row = [&](std::string_view name, const std::string& own, const std::string& digital) {
-    text += digital.empty() ? fmt::format("{:<31}{}\n", name, own)
-                            : fmt::format("{:<31}{:<35}{}\n", name, own, digital);
+    rows.push_back({std::string(name), own});
+    if (study.digital) rows.back().push_back(digital);
   };
   const auto figure = [&](std::string_view name,
                           const std::function<std::string(const Risk&)>& of) {
@@ -80,7 +81,16 @@ std::string harm_text(const Reliability& study) {
   figure("  Failed chips, FIT",
          [](const Risk& risk) { return estimate(risk.harm.failures_hz, fit_per_hz); });
   figure("  Failed by the end, %", [](const Risk& risk) { return estimate(risk.failed, 100); });
-  const MissionLimits& limits = settings.environment.limits;
+  return rows;
+}
+
+std::string harm_text(const Reliability& study) {
+  std::string text = "\n";
+  for (const std::vector<std::string>& row : harm_rows(study)) {
+    text += study.digital ? fmt::format("{:<31}{:<35}{}\n", row[0], row[1], row[2])
+                          : fmt::format("{:<31}{}\n", row[0], row[1]);
+  }
+  const MissionLimits& limits = study.result.settings.environment.limits;
   return text + fmt::format(
                     "A chip has failed when it is more than {:g}% below its accuracy for longer "
                     "than {}.\n",
@@ -142,6 +152,8 @@ std::string hardening_text(const Reliability& study) {
 }
 
 }  // namespace
+
+std::string latex_text(const Reliability& study) { return latex_table(harm_rows(study)); }
 
 std::string screen_text(const Reliability& study) {
   return model_text(study.result) + service_text(study) + harm_text(study) +

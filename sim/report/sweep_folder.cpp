@@ -4,6 +4,7 @@
 
 #include "hdc/error.hpp"
 #include "hdc/io/files.hpp"
+#include "sim/report/job_files.hpp"
 
 namespace hdxbar {
 
@@ -37,7 +38,27 @@ std::vector<std::size_t> SweepFolder::missing(std::span<const std::size_t> point
   return absent;
 }
 
-void SweepFolder::begin() const { out_folder().clear(); }
+void SweepFolder::begin() const {
+  const OutFolder out = out_folder();
+  for (const Member& file : config_files()) out.check_companion(file);
+  out.clear();
+}
+
+std::vector<Member> SweepFolder::config_files() const {
+  // The folder gets a copy of each config of an axis, with all that it changes.
+  std::vector<Member> copies;
+  std::vector<sweep::Axis> axes = sweep_.axes;
+  for (const Settings& config : sweep_.configs) {
+    const std::string name = "config-" + std::to_string(copies.size() + 1) + ".toml";
+    std::ranges::find(axes, sweep::config_key, &sweep::Axis::key)->texts[copies.size()] = name;
+    copies.push_back({name, overlay_config(config, sweep_.settings, folder_)});
+  }
+  Settings settings = sweep_.settings;
+  settings.study.over = sweep::axes_text(axes);
+  std::ranges::move(job_files("sweep", " --out again", settings, sweep_.data_records, folder_),
+                    std::back_inserter(copies));
+  return copies;
+}
 
 void SweepFolder::keep(std::size_t point, std::string_view digest, const Result& result) const {
   save(point, point_text(digest, result));
@@ -58,9 +79,12 @@ std::optional<SweepTable> SweepFolder::finish() const {
     points.push_back(std::move(*saved));
   }
   SweepTable table = tabulate(sweep_.axes, points);
-  out_folder().write({{"settings.toml", stamped_config(sweep_.settings)},
-                      {"report.html", page_text(table, sweep_.settings)},
-                      {"results.csv", csv_text(table)}});
+  table.notes.insert(table.notes.begin(), sweep_.notes.begin(), sweep_.notes.end());
+  std::vector<Member> files = config_files();
+  files.push_back(table_file(latex_text(table)));
+  files.push_back({"report.html", page_text(table, sweep_.settings)});
+  files.push_back({"results.csv", csv_text(table)});
+  out_folder().write(std::move(files));
   return table;
 }
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "sim/report/out_folder.hpp"
-#include "sim/report/sweep_table.hpp"
+#include "sim/report/sweep_formats.hpp"
 #include "sim/study/sweep/sweep.hpp"
 
 namespace hdxbar {
@@ -37,12 +37,14 @@ class SweepFolder final : public PointStore {
   /// Keeps a point_text(). Throws an InputError if it came from other settings, data or sources.
   void save(std::size_t point, std::string_view text) const;
 
-  /// If no point is missing, writes settings.toml, report.html and then results.csv.
+  /// If no point is missing, writes the configs, table.tex, report.html and then results.csv.
   std::optional<SweepTable> finish() const;
 
  private:
   /// Checks the folder as it is now.
   OutFolder out_folder() const;
+  /// settings.toml and what goes with it.
+  std::vector<Member> config_files() const;
   std::filesystem::path file_of(std::size_t point) const;
   std::optional<SavedPoint> load(std::size_t point) const;
 

@@ -1,11 +1,13 @@
 // The points of a sweep as files, and together as one table.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "sim/study/result.hpp"
@@ -13,10 +15,13 @@
 
 namespace hdxbar {
 
-/// Numbers stay in the text that they were first written as, so no reading can round them.
+/// It is empty for a figure that a point does not have.
+using SweepCell = std::variant<std::monostate, bool, std::uint64_t, double, std::string>;
+
 struct SavedPoint {
-  std::vector<std::pair<std::string, std::string>> cells;
+  std::vector<std::pair<std::string, SweepCell>> cells;
   std::vector<std::string> notes;
+  bool uneven = false;  ///< Whether its classes are.
 };
 
 /// JSON with the digest, the point's cells of the table, and its whole result.
@@ -29,15 +34,17 @@ std::optional<SavedPoint> parse_point(std::string_view text, std::string_view di
 struct SweepTable {
   std::vector<sweep::Axis> axes;
   std::vector<std::string> columns;
-  std::vector<std::vector<std::string>> rows;
+  std::vector<std::vector<SweepCell>> rows;
   std::vector<std::string> notes;
+  bool uneven = false;  ///< Whether the classes of any point are.
+
+  /// A column of real numbers, with NaN for an empty cell.
+  std::vector<double> numbers(std::string_view column) const;
 };
 
 SweepTable tabulate(std::span<const sweep::Axis> axes, std::span<const SavedPoint> points);
 
-std::string csv_text(const SweepTable& table);
-std::string screen_text(const SweepTable& table);
-/// `settings` are those that the points have in common.
-std::string page_text(const SweepTable& table, const Settings& settings);
+/// A value of an axis as a user would type it.
+std::string label_at(const sweep::Axis& axis, std::size_t place);
 
 }  // namespace hdxbar

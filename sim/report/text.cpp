@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
+
+#include "sim/report/captions.hpp"
+#include "sim/report/columns.hpp"
 
 namespace hdxbar {
 namespace {
@@ -40,11 +44,11 @@ std::string chips_text(const Result& result) {
                          format_quantity(options.technology.node_m, Unit::metre), halves));
 }
 
-std::string loss_text(const HardwareSummary& hardware) {
-  const Interval& loss = hardware.loss;
+std::string loss_text(const Result& result) {
+  const Interval& loss = result.hardware->loss;
   return row("Loss",
              fmt::format("{:.2f} points (95% interval over {}: {:.2f} to {:.2f})", 100 * loss.mean,
-                         loss_scope(hardware), 100 * loss.low, 100 * loss.high));
+                         loss_scope(result), 100 * loss.low, 100 * loss.high));
 }
 
 std::string accuracy_text(const HardwareSummary& hardware) {
@@ -84,10 +88,43 @@ std::string yield_text(const Result& result) {
   const auto asks = [](const std::string& key) { return key.starts_with("yield."); };
   if (chips < 20 && std::ranges::none_of(result.settings.given, asks)) return "";
   const auto [least, good, share] = result.yield;
+  const Metric metric = result.settings.study.yield.metric;
   return row("Yield", fmt::format("{:.1f}% (95% interval: {:.1f} to {:.1f}); {} of {} chips reach "
-                                  "{:.2f}%",
+                                  "{:.2f}%{}",
                                   100 * share.mean, 100 * share.low, 100 * share.high, good, chips,
-                                  100 * least));
+                                  100 * least,
+                                  metric == Metric::accuracy ? "" : " in " + words_for(metric)));
+}
+
+/// The figures that show what accuracy hides where classes are uneven.
+std::string classes_text(const Result& result) {
+  constexpr std::size_t most_shown = 8;
+  const Metrics& software = result.reference.metrics;
+  const Metrics chips = result.hardware ? result.hardware->answers.mean() : software;
+  std::vector<std::vector<std::string>> rows{{"The classes are uneven", "Software", "Hardware"}};
+  for (const Metric metric : {Metric::balanced_accuracy, Metric::f1}) {
+    rows.push_back(
+        {"  " + words_for(metric), percent_text(software[metric]), percent_text(chips[metric])});
+  }
+  if (result.hardware) {
+    rows[0].emplace_back("Points lost (95%)");
+    rows[1].push_back(points_text(result.hardware->balanced_loss));
+    rows[2].push_back(points_text(result.hardware->f1_loss));
+  }
+  const std::vector<Label> worst = by_recall(chips);
+  for (const Label label : worst | std::views::take(most_shown)) {
+    rows.push_back({fmt::format("  recall of '{:.40}' ({:.0f} queries)", result.data.classes[label],
+                                software.classes[label].queries),
+                    percent_text(software.classes[label].recall),
+                    percent_text(chips.classes[label].recall)});
+  }
+  if (!result.hardware) {
+    for (std::vector<std::string>& cells : rows) cells.pop_back();
+  }
+  return columns_text(rows) +
+         (worst.size() > most_shown
+              ? fmt::format("  and {} classes with no lower recall\n", worst.size() - most_shown)
+              : "");
 }
 
 std::string costs_text(const Result& result) {
@@ -206,6 +243,13 @@ std::string model_text(const Result& result) {
                          search));
 }
 
+std::string seeds_text(const Result& result) {
+  if (result.repeats.empty()) return "";
+  return row("Seeds",
+             fmt::format("{}, from {} to {}; the figures are their means", result.repeats.size(),
+                         result.repeats.front().seed, result.repeats.back().seed));
+}
+
 std::string notes_text(std::span<const std::string> notes) {
   std::string text = notes.empty() ? "" : "\n";
   for (const std::string& note : notes) text += fmt::format("Note: {}\n", note);
@@ -214,12 +258,13 @@ std::string notes_text(std::span<const std::string> notes) {
 
 std::string screen_text(const Result& result) {
   std::string text = model_text(result);
-  if (result.hardware) text += chips_text(result);
+  if (result.hardware) text += chips_text(result) + seeds_text(result);
   text += "\n";
-  if (result.hardware) text += loss_text(*result.hardware);
+  if (result.hardware) text += loss_text(result);
   text += row("Software", fmt::format("{:.2f}%", 100 * result.reference.accuracy.mean));
-  if (result.hardware)
-    text += accuracy_text(*result.hardware) + yield_text(result) + "\n" + costs_text(result);
+  if (result.hardware) text += accuracy_text(*result.hardware) + yield_text(result);
+  if (is_uneven(result.reference.metrics)) text += "\n" + classes_text(result);
+  if (result.hardware) text += "\n" + costs_text(result);
   if (result.explanation) text += "\n" + explanation_text(*result.explanation);
   return text + notes_text(result.notes);
 }

@@ -13,6 +13,9 @@ std::string screen_text(const Result& result);
 /// The lines on the data and the model.
 std::string model_text(const Result& result);
 
+/// A line on run.repeats, if there is more than one seed.
+std::string seeds_text(const Result& result);
+
 /// Each note as a paragraph.
 std::string notes_text(std::span<const std::string> notes);
 

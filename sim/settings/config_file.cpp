@@ -11,6 +11,7 @@
 #include "hdc/embedded_file.hpp"
 #include "hdc/error.hpp"
 #include "hdc/io/files.hpp"
+#include "hdc/io/outputs.hpp"
 #include "hdc/nearest.hpp"
 
 namespace hdxbar {
@@ -178,7 +179,7 @@ void apply_config(const SettingTable& table, const std::string& config,
   Reader{table, &given, &files}.read(config, {}, 0);
 }
 
-std::string write_config(std::span<const Setting* const> settings) {
+std::string write_config(std::span<const Setting* const> settings, const ConfigPlace& place) {
   std::ostringstream out;
   std::string_view section;
   for (const Setting* setting : settings) {
@@ -194,7 +195,15 @@ std::string write_config(std::span<const Setting* const> settings) {
         fmt::runtime(name.find('.') == std::string_view::npos ? "{} = " : "\"{}\" = "), name);
     const SettingValue value = setting->value();
     std::string text = setting->text();
-    if (setting->is_path && !text.empty()) text = std::filesystem::absolute(text);
+    if (setting->is_path && !text.empty()) {
+      const std::filesystem::path path = absolute(place.working_folder / text);
+      const bool beside = !place.folder.empty() && is_same_file(path.parent_path(), place.folder);
+      text = beside ? path.filename() : path;
+    }
+    if (const auto* number = std::get_if<double>(&value);
+        number != nullptr && parse_quantity(text, setting->unit) != *number) {
+      text = exact_text(value);
+    }
     if (std::holds_alternative<std::string>(value) || setting->unit != Unit::none) {
       out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
     } else {

@@ -1,6 +1,7 @@
 // Config files in TOML, and the presets that ship inside the program.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <set>
@@ -29,7 +30,13 @@ void apply_preset(const SettingTable& table, std::string_view name);
 void apply_config(const SettingTable& table, const std::string& config,
                   std::set<std::string>& given, std::vector<std::string>& files);
 
-std::string write_config(std::span<const Setting* const> settings);
+/// Paths are written in full, except those of files that lie beside the config.
+struct ConfigPlace {
+  std::filesystem::path working_folder;  ///< Where relative paths start, if not in the current one.
+  std::filesystem::path folder;          ///< Of the config, if that is known.
+};
+
+std::string write_config(std::span<const Setting* const> settings, const ConfigPlace& place = {});
 
 /// The numbers under each key of an inline TOML table, such as `{ a = 1, b = [2, 3] }`.
 std::optional<std::map<std::string, std::vector<double>>> parse_number_table(std::string_view text);

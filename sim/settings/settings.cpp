@@ -45,6 +45,12 @@ void declare_run(SettingTable& table, RunOptions& run) {
                 "0 for 100");
   table.integer("run.seed", run.seed, {0, std::numeric_limits<std::int64_t>::max()},
                 "Fixes the split, the model and every chip");
+  table.integer("run.repeats", run.repeats, {1, 1000},
+                "Seeds to average a run, a sweep or a comparison over, from run.seed upwards");
+  table.text("run.label", run.label,
+             "What a comparison, or a sweep over configs, calls the design or config that sets it");
+  table.text("run.data_digest", run.data_digest,
+             "What a result's settings.toml records of its data. A note says if the data differs");
   table.integer("run.threads", run.threads, {0, 4096},
                 "Threads; 0 for every core. Results do not depend on it");
   table.choice("run.timing", run.timing, {"transaction", "cycle"},
@@ -88,6 +94,7 @@ void mark_unused(SettingTable& table, const Settings& settings) {
   }
   need({"device."}, job != Job::train || settings.train_for_noise || imitates, no_chips);
   need({"data.", "hdc.", "run.queries"}, job != Job::device, "this command has no model");
+  need({"run.repeats"}, job == Job::run, "this command takes one seed");
   need({"environment.", "mission."}, job == Job::inject,
        "only `hdxbar inject` uses the environment");
   need({"faults.upsets_per_query", "hdc.train_on_chip"}, job != Job::inject,
@@ -164,11 +171,20 @@ SettingTable table_of(Settings& settings) {
 Settings load_settings(std::span<const std::string> configs,
                        std::span<const Assignment> assignments) {
   Settings settings = defaults();
-  const SettingTable table = table_of(settings);
   std::error_code ignored;
   settings.working_folder = std::filesystem::current_path(ignored);
+  return with(std::move(settings), configs, assignments);
+}
+
+Settings with(Settings settings, std::span<const std::string> configs,
+              std::span<const Assignment> assignments) {
+  const SettingTable table = table_of(settings);
   for (const std::string& config : configs) {
+    const std::string axes = settings.study.over;
     apply_config(table, config, settings.given, settings.config_files);
+    if (settings.study.over != axes) {
+      settings.study.over_folder = std::filesystem::path(config).parent_path();
+    }
   }
   apply(settings, table, assignments);
   reconcile(settings);
@@ -176,9 +192,7 @@ Settings load_settings(std::span<const std::string> configs,
 }
 
 Settings with(Settings settings, std::span<const Assignment> assignments) {
-  apply(settings, table_of(settings), assignments);
-  reconcile(settings);
-  return settings;
+  return with(std::move(settings), {}, assignments);
 }
 
 Settings with_wires_resolved(Settings settings) {
@@ -197,26 +211,38 @@ std::vector<std::string> idle_settings(Settings settings) {
 }
 
 std::string to_toml(Settings settings, bool changes_only) {
-  Settings usual = defaults();
+  if (changes_only) return changes_toml(std::move(settings), defaults(), {});
+  const SettingTable table = table_of(settings);
+  std::vector<const Setting*> all;
+  for (const Setting& setting : table.settings()) all.push_back(&setting);
+  return write_config(all, {settings.working_folder});
+}
+
+std::string changes_toml(Settings settings, Settings base, const std::filesystem::path& folder) {
+  // That a key was given can matter even at its default, so a file that is kept names it.
+  const auto is_named = [&](const std::string& key) {
+    return !folder.empty() && settings.given.contains(key) && !base.given.contains(key);
+  };
   // A file that names a device's source is read onto a blank device, so it must differ from both.
-  Settings blank = usual;
-  if (settings.hardware.array.device.source != usual.hardware.array.device.source)
+  Settings blank = base;
+  if (settings.hardware.array.device.source != base.hardware.array.device.source ||
+      is_named("device.source"))
     forget_device(blank.hardware);
   const SettingTable blank_table = table_of(blank);
-  const SettingTable usual_table = table_of(usual);
+  const SettingTable base_table = table_of(base);
   const SettingTable table = table_of(settings);
   std::vector<const Setting*> chosen;
   std::string parent;
   for (const Setting& setting : table.settings()) {
     // A new price clears its node and its source, so those are written with it.
     const bool annotates = !parent.empty() && setting.key.starts_with(parent + '.');
-    if (changes_only && !annotates && setting.value() == usual_table.at(setting.key).value() &&
+    if (!annotates && !is_named(setting.key) && setting.value() == base_table.at(setting.key).value() &&
         setting.value() == blank_table.at(setting.key).value())
       continue;
     chosen.push_back(&setting);
     if (!annotates) parent = setting.key;
   }
-  return write_config(chosen);
+  return write_config(chosen, {settings.working_folder, folder});
 }
 
 }  // namespace hdxbar

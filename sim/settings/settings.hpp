@@ -33,6 +33,9 @@ struct RunOptions {
   std::string vcd;
   std::size_t vcd_queries = 4;
   bool vcd_vectors = false;
+  std::size_t repeats = 1;
+  std::string label;
+  std::string data_digest;
 };
 
 /// What the settings are used for, which decides which of them can act.
@@ -84,7 +87,9 @@ SettingTable table_of(Settings& settings);
 Settings load_settings(std::span<const std::string> configs = {},
                        std::span<const Assignment> assignments = {});
 
-/// The settings with further assignments.
+/// The settings with further configs, and then further assignments.
+Settings with(Settings settings, std::span<const std::string> configs,
+              std::span<const Assignment> assignments);
 Settings with(Settings settings, std::span<const Assignment> assignments);
 
 /// With the resistance of wires that were left to the process.
@@ -96,5 +101,9 @@ std::vector<std::string> idle_settings(Settings settings);
 
 /// A config file that gives these settings: every one, or only those that differ from the defaults.
 std::string to_toml(Settings settings, bool changes_only);
+
+/// A config file that turns `base` into `settings`. Paths of files that lie in `folder`, where the
+/// config is to go, are relative to it.
+std::string changes_toml(Settings settings, Settings base, const std::filesystem::path& folder);
 
 }  // namespace hdxbar

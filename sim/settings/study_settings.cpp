@@ -3,6 +3,9 @@
 namespace hdxbar {
 
 void declare_settings(SettingTable& table, StudyOptions& options) {
+  const std::vector<std::string> metrics(metric_names.begin(), metric_names.end());
+  table.choice("yield.metric", options.yield.metric, metrics,
+               "The figure to which yield.accuracy and yield.loss refer");
   table.quantity("yield.accuracy", options.yield.accuracy, Unit::fraction, {0, 1},
                  "The accuracy at which a chip counts as good; 0 for the software's less "
                  "yield.loss");

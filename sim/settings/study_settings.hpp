@@ -1,4 +1,4 @@
-// The settings of a sweep, of a design search, and of the yield.
+// The settings of a sweep, of a design search, of the yield, and of repeating a study.
 #pragma once
 
 #include <array>
@@ -9,7 +9,13 @@
 
 namespace hdxbar {
 
+/// A figure of merit of a classifier's answers.
+enum class Metric { accuracy, balanced_accuracy, f1 };
+inline constexpr std::array metric_names{"accuracy", "balanced-accuracy", "f1"};
+inline constexpr std::array all_metrics{Metric::accuracy, Metric::balanced_accuracy, Metric::f1};
+
 struct YieldOptions {
+  Metric metric = Metric::accuracy;
   double accuracy = 0;  ///< 0 for the software's, less `loss`.
   double loss = 0.01;
 };
@@ -22,6 +28,7 @@ struct DesignSearchOptions {
   double max_loss = 0.01;
   std::string keep;
   std::size_t trials = 200;
+  Metric metric = Metric::accuracy;
 };
 
 /// A sweep and a search each clear their own part before they run a design.
@@ -29,6 +36,7 @@ struct StudyOptions {
   YieldOptions yield;
   std::string over;
   DesignSearchOptions design_search;
+  std::string over_folder;  ///< Of the config that gave `over`.
 };
 
 void declare_settings(SettingTable& table, StudyOptions& options);

@@ -40,23 +40,17 @@ Model train_on_chip(const Subject& subject, const Settings& settings, const Rand
                      settings.run.seed, no_progress, through_chip);
 }
 
-/// Simulates one chip, and hands its run to `take`, with the plan that it followed.
-void run_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan,
-              std::size_t chip, const ChipJob& job,
-              const std::function<void(const ChipPlan&, ChipRun)>& take) {
+/// Calls `use` with the plan that one chip follows, and with the chip's random stream.
+template <class Use>
+auto on_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan,
+             std::size_t chip, const Use& use) {
   const RandomStream random = chip_stream(settings, chip);
-  const auto simulate = [&](const ChipPlan& followed) {
-    take(followed, simulate_chip(followed, random, job));
-  };
   const bool own_model = settings.train_on_chip && settings.model_file.empty() &&
                          settings.hardware.design == DesignKind::pcm &&
                          settings.hardware.encoder == Placement::crossbar;
-  if (!own_model) {
-    simulate(plan);
-    return;
-  }
+  if (!own_model) return use(plan, random);
   const Model model = train_on_chip(subject, settings, random);
-  simulate(plan_model(model, subject, settings));
+  return use(plan_model(model, subject, settings), random);
 }
 
 ChipJob job_for(const Subject& subject, const Settings& settings, const ChipPlan& plan) {
@@ -65,6 +59,20 @@ ChipJob job_for(const Subject& subject, const Settings& settings, const ChipPlan
           .requests = each_sample(subject.queries.size()),
           .timing = settings.run.timing,
           .pace = measure_pace(plan, subject.training_queries, chip_stream(settings, 0))};
+}
+
+/// What `simulate(plan, random, job)` gives for one chip and all the subject's queries.
+template <class Simulate>
+auto ask_chip(const Subject& subject, const Settings& settings, std::size_t chip,
+              const Progress& progress, const Simulate& simulate) {
+  const ChipPlan plan = plan_for(subject, settings, progress);
+  ChipJob job = job_for(subject, settings, plan);
+  job.keep_queries = true;
+  job.progress = progress;
+  return on_chip(subject, settings, plan, chip,
+                 [&](const ChipPlan& followed, const RandomStream& random) {
+                   return simulate(followed, random, job);
+                 });
 }
 
 }  // namespace
@@ -87,16 +95,32 @@ HardwareSummary run_chips(const Subject& subject, const Settings& settings, cons
     job.progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
       progress(stage, chip * total + done, settings.run.chips * total);
     };
-    run_chip(subject, settings, plan, first_chip + chip, job,
-             [&](const ChipPlan& followed, ChipRun run) {
-               ledger.add(followed, run);
-               if (kept == nullptr || chip > 0) return;
-               *kept = {.plan = plan};
-               if (&followed == &plan && plan.options.faults.upsets_per_query == 0)
-                 kept->clean = std::move(run);
-             });
+    on_chip(subject, settings, plan, first_chip + chip,
+            [&](const ChipPlan& followed, const RandomStream& random) {
+              ChipRun run = simulate_chip(followed, random, job);
+              ledger.add(followed, run);
+              if (kept == nullptr || chip > 0) return;
+              *kept = {.plan = plan};
+              if (&followed == &plan && plan.options.faults.upsets_per_query == 0)
+                kept->clean = std::move(run);
+            });
   }
   return ledger.summary(plan);
+}
+
+ClassScores scores_on_chip(const Subject& subject, const Settings& settings, std::size_t chip,
+                           const Progress& progress) {
+  return ask_chip(subject, settings, chip, progress, chip_scores);
+}
+
+BitMatrix queries_on_chip(const Subject& subject, const Settings& settings, std::size_t chip,
+                          const Progress& progress) {
+  return ask_chip(subject, settings, chip, progress, simulate_chip).queries;
+}
+
+std::vector<ArrayConductances> conductances_on_chip(const Subject& subject,
+                                                    const Settings& settings, std::size_t chip) {
+  return on_chip(subject, settings, plan_for(subject, settings), chip, chip_conductances);
 }
 
 void trace_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan) {
@@ -105,7 +129,9 @@ void trace_chip(const Subject& subject, const Settings& settings, const ChipPlan
   job.timing = Timing::cycle;
   job.vcd = settings.run.vcd;
   job.whole_vectors = settings.run.vcd_vectors;
-  run_chip(subject, settings, plan, 0, job, [](const ChipPlan&, const ChipRun&) {});
+  on_chip(subject, settings, plan, 0, [&](const ChipPlan& followed, const RandomStream& random) {
+    simulate_chip(followed, random, job);
+  });
 }
 
 }  // namespace hdxbar

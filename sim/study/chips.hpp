@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "sim/chip/observe.hpp"
 #include "sim/chip/simulate.hpp"
 #include "sim/study/result.hpp"
 #include "sim/study/subject.hpp"
@@ -29,6 +30,17 @@ struct FirstChip {
 HardwareSummary run_chips(const Subject& subject, const Settings& settings, const ChipPlan& plan,
                           const Progress& progress = no_progress, std::size_t first_chip = 0,
                           FirstChip* kept = nullptr);
+
+/// The scores that chip number `chip` gives the subject's queries.
+ClassScores scores_on_chip(const Subject& subject, const Settings& settings, std::size_t chip,
+                           const Progress& progress = no_progress);
+
+/// The hypervectors that it makes of them.
+BitMatrix queries_on_chip(const Subject& subject, const Settings& settings, std::size_t chip,
+                          const Progress& progress = no_progress);
+
+std::vector<ArrayConductances> conductances_on_chip(const Subject& subject,
+                                                    const Settings& settings, std::size_t chip);
 
 /// Writes settings.run.vcd: the first queries on the first chip.
 void trace_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan);

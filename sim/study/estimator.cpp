@@ -1,5 +1,7 @@
 #include "sim/study/estimator.hpp"
 
+#include <algorithm>
+
 #include "hdc/error.hpp"
 #include "hdc/model_file.hpp"
 #include "hdc/parallel.hpp"
@@ -9,8 +11,11 @@
 namespace hdxbar {
 namespace {
 
-std::vector<Label> answers_on_chip(const Estimator& estimator, Settings settings, Samples queries,
-                                   std::size_t chip, const Progress& progress) {
+/// The estimator's model with these queries, for a run of one chip.
+Subject subject_for(const Estimator& estimator, Settings& settings, Samples queries) {
+  require(estimator.calibration.size() > 0,
+          "a chip sets the range of its ADCs on training samples, which a model file does not "
+          "hold; load the model with calibration=(X, y)");
   queries.labels.assign(queries.size(), 0);  // Only the answers are used, and not their score.
   settings.run.chips = 1;
   settings.run.queries = 0;
@@ -24,7 +29,29 @@ std::vector<Label> answers_on_chip(const Estimator& estimator, Settings settings
       settings.hardware.design == DesignKind::pcm) {
     subject.training_queries = estimator.calibration;
   }
-  return run_chips(subject, settings, plan_for(subject, settings), progress, chip).first_chip;
+  return subject;
+}
+
+/// What `in_software(queries)` gives, or with a chip `on_chip(subject, settings)`.
+template <class InSoftware, class OnChip>
+auto ask(const Estimator& estimator, Settings settings, const HeldSamples& samples, bool has_chip,
+         const InSoftware& in_software, const OnChip& on_chip) {
+  decltype(in_software(Samples())) found;
+  with_threads(settings.run.threads, [&] {
+    Samples queries = held_queries(samples, settings.data, estimator.model.schema);
+    if (!has_chip) {
+      found = in_software(queries);
+      return;
+    }
+    const Subject subject = subject_for(estimator, settings, std::move(queries));
+    found = on_chip(subject, settings);
+  });
+  return found;
+}
+
+Samples calibration_of(const Samples& train, const Settings& settings) {
+  return settings.hardware.design == DesignKind::digital ? train
+                                                         : calibration_samples(train, settings.hdc);
 }
 
 }  // namespace
@@ -32,8 +59,8 @@ std::vector<Label> answers_on_chip(const Estimator& estimator, Settings settings
 Estimator train_estimator(const Settings& settings, const HeldSamples& samples,
                           const Progress& progress) {
   require(settings.model_file.empty() && !settings.train_on_chip && settings.data.window == 0,
-          "a Classifier trains one model on single rows; use hdxbar.run() for hdc.model, "
-          "hdc.train_on_chip and data.window");
+          "a Classifier trains one model on single rows; use Classifier.load() for a saved model, "
+          "and hdxbar.run() for hdc.train_on_chip and data.window");
   Settings training = settings;
   training.job = Job::train;
   Subject subject;
@@ -42,21 +69,73 @@ Estimator train_estimator(const Settings& settings, const HeldSamples& samples,
         training, std::make_shared<const Dataset>(held_training_set(samples, settings.data)), {},
         progress);
   });
-  if (settings.hardware.design == DesignKind::digital)
-    subject.training_queries = subject.data->train;
-  return {std::move(subject.model), std::move(subject.training_queries), input_files(settings)};
+  return {std::move(subject.model), calibration_of(subject.data->train, settings),
+          input_files(settings)};
+}
+
+Estimator adopt_model(Model model, const Settings& settings, const HeldSamples* calibration) {
+  require(model.schema.kind != SampleKind::signal,
+          "the model takes windows of a signal, and a Classifier takes single rows; use "
+          "hdxbar.run() with hdc.model");
+  Estimator estimator{std::move(model), {}, input_files(settings)};
+  if (calibration == nullptr) return estimator;
+  const Samples train = held_queries(*calibration, settings.data, estimator.model.schema);
+  const auto unknown = std::ranges::find_if(train.labels, [](Label label) { return label < 0; });
+  if (unknown != train.labels.end()) {
+    throw InputError("calibration has the label '" +
+                     calibration->labels[unknown - train.labels.begin()] +
+                     "', which is not a class of the model");
+  }
+  estimator.calibration = calibration_of(train, settings);
+  return estimator;
 }
 
 std::vector<Label> estimator_answers(const Estimator& estimator, const Settings& settings,
                                      const HeldSamples& samples, std::optional<std::size_t> chip,
                                      const Progress& progress) {
-  std::vector<Label> answers;
+  return ask(
+      estimator, settings, samples, chip.has_value(),
+      [&](const Samples& queries) { return predict(estimator.model, queries).labels; },
+      [&](const Subject& subject, const Settings& own) {
+        return run_chips(subject, own, plan_for(subject, own), progress, *chip).first_chip;
+      });
+}
+
+ClassScores estimator_scores(const Estimator& estimator, const Settings& settings,
+                             const HeldSamples& samples, std::optional<std::size_t> chip,
+                             const Progress& progress) {
+  const Model& model = estimator.model;
+  return ask(
+      estimator, settings, samples, chip.has_value(),
+      [&](const Samples& queries) {
+        return class_scores(model.cascade, model.schema.classes.size(),
+                            encode(model.encoder, queries));
+      },
+      [&](const Subject& subject, const Settings& own) {
+        return scores_on_chip(subject, own, *chip, progress);
+      });
+}
+
+BitMatrix estimator_encodings(const Estimator& estimator, Settings settings,
+                              const HeldSamples& samples, std::optional<std::size_t> chip,
+                              const Progress& progress) {
+  settings.hardware.search = Placement::software;  // So that the whole of each query is encoded.
+  return ask(
+      estimator, settings, samples, chip.has_value(),
+      [&](const Samples& queries) { return encode(estimator.model.encoder, queries); },
+      [&](const Subject& subject, const Settings& own) {
+        return queries_on_chip(subject, own, *chip, progress);
+      });
+}
+
+std::vector<ArrayConductances> estimator_conductances(const Estimator& estimator, Settings settings,
+                                                      std::size_t chip) {
+  std::vector<ArrayConductances> arrays;
   with_threads(settings.run.threads, [&] {
-    Samples queries = held_queries(samples, settings.data, estimator.model.schema);
-    answers = chip ? answers_on_chip(estimator, settings, std::move(queries), *chip, progress)
-                   : predict(estimator.model, queries).labels;
+    const Subject subject = subject_for(estimator, settings, estimator.calibration);
+    arrays = conductances_on_chip(subject, settings, chip);
   });
-  return answers;
+  return arrays;
 }
 
 void save_estimator(const Estimator& estimator, const std::filesystem::path& file) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hdc/io/outputs.hpp"
+#include "sim/chip/observe.hpp"
 #include "sim/study/subject.hpp"
 #include "workloads/held.hpp"
 
@@ -23,10 +24,27 @@ struct Estimator {
 Estimator train_estimator(const Settings& settings, const HeldSamples& samples,
                           const Progress& progress = no_progress);
 
+/// For a model that was trained before. Without labelled samples to calibrate on, only the software
+/// can answer.
+Estimator adopt_model(Model model, const Settings& settings, const HeldSamples* calibration);
+
 /// The answers of chip number `chip`, or without one those of the software.
 std::vector<Label> estimator_answers(const Estimator& estimator, const Settings& settings,
                                      const HeldSamples& samples, std::optional<std::size_t> chip,
                                      const Progress& progress = no_progress);
+
+/// Likewise, the scores of the classes.
+ClassScores estimator_scores(const Estimator& estimator, const Settings& settings,
+                             const HeldSamples& samples, std::optional<std::size_t> chip,
+                             const Progress& progress = no_progress);
+
+/// Likewise, the hypervectors.
+BitMatrix estimator_encodings(const Estimator& estimator, Settings settings,
+                              const HeldSamples& samples, std::optional<std::size_t> chip,
+                              const Progress& progress = no_progress);
+
+std::vector<ArrayConductances> estimator_conductances(const Estimator& estimator, Settings settings,
+                                                      std::size_t chip);
 
 /// Saves the model. Throws an InputError if that would replace one of the inputs.
 void save_estimator(const Estimator& estimator, const std::filesystem::path& file);

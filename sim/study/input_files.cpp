@@ -1,5 +1,7 @@
 #include "sim/study/input_files.hpp"
 
+#include <algorithm>
+
 #include "workloads/sets/catalogue.hpp"
 
 namespace hdxbar {
@@ -22,6 +24,12 @@ std::vector<InputFile> input_files(Settings settings) {
       add("the set " + settings.data.set, entry.path());
     }
   }
+  return files;
+}
+
+std::vector<InputFile> input_files(const std::vector<Settings>& jobs) {
+  std::vector<InputFile> files;
+  for (const Settings& job : jobs) std::ranges::move(input_files(job), std::back_inserter(files));
   return files;
 }
 

@@ -9,6 +9,7 @@
 #include "models/array/cells.hpp"
 #include "models/cost/prices.hpp"
 #include "sim/study/loss.hpp"
+#include "sim/study/paired.hpp"
 #include "sim/study/power.hpp"
 
 namespace hdxbar {
@@ -65,14 +66,16 @@ void summarise_upkeep(const ChipPlan& plan, const ChipRecord& record, const Pric
 
 }  // namespace
 
-Ledger::Ledger(const Subject& subject) : subject_(subject) {}
+Ledger::Ledger(const Subject& subject) : subject_(subject) {
+  sums_.answers = {subject.queries.labels, subject.model.schema.classes.size()};
+}
 
 void Ledger::add_answers(const std::vector<Answer>& answers) {
-  std::vector<bool> marks(answers.size());
+  std::vector<Label> labels(answers.size());
   for (std::size_t i = 0; i < answers.size(); ++i) {
     const Answer& answer = answers[i];
     const Label truth = subject_.queries.labels[i];
-    marks[i] = answer.label == truth;
+    labels[i] = answer.label;
     sums_.agreement += answer.label == subject_.reference.labels[i] ? 1 : 0;
     ++sums_.confusions[{truth, answer.label}];
     ++sums_.latency_cycles[answer.latency];
@@ -83,9 +86,10 @@ void Ledger::add_answers(const std::vector<Answer>& answers) {
     sums_.errors += answer.ending == Ending::error ? 1 : 0;
     sums_.timeouts += answer.ending == Ending::timeout ? 1 : 0;
     own_cycles_ += static_cast<double>(answer.own_cycles);
-    if (sums_.chip_accuracies.empty()) sums_.first_chip.push_back(answer.label);
   }
-  add_marks(sums_, marks);
+  if (sums_.chip_accuracies.empty()) sums_.first_chip = labels;
+  add_marks(sums_, marks_of(labels, subject_.queries.labels));
+  sums_.answers.add(labels);
 }
 
 void Ledger::add(const ChipPlan& plan, const ChipRun& run) {
@@ -113,9 +117,14 @@ void Ledger::add(const ChipPlan& plan, const ChipRun& run) {
   sums_.costs.operations += static_cast<double>(record.operations);
   const PriceList prices(plan.options, record.parts, record.state);
   add_bill(sums_.costs.area_m2, prices.area());
-  add_bill(sums_.costs.energy_j,
-           prices.energy_per_query(record.events, static_cast<double>(run.answers.size()),
-                                   query_interval_s(plan, run.interval_cycles)));
+  const auto queries = static_cast<double>(run.answers.size());
+  const Bill energy_j =
+      prices.energy_per_query(record.events, queries, query_interval_s(plan, run.interval_cycles));
+  add_bill(sums_.costs.energy_j, energy_j);
+  sums_.chip_energies_j.push_back(total_of(energy_j));
+  double cycles = 0;
+  for (const Answer& answer : run.answers) cycles += static_cast<double>(answer.latency);
+  sums_.chip_latencies_s.push_back(cycles / queries * plan.clock_s());
 }
 
 void Ledger::summarise_timing(const ChipPlan& plan, HardwareSummary& summary) const {
@@ -155,6 +164,10 @@ HardwareSummary Ledger::summary(const ChipPlan& plan) const {
   summary.loss = loss_between(
       as_chips(marks_of(subject_.reference.labels, subject_.queries.labels), accuracies.size()),
       sums_);
+  const Answers software = sums_.answers.all_giving(subject_.reference.labels);
+  summary.balanced_loss =
+      paired_difference(Metric::balanced_accuracy, software, sums_.answers).interval;
+  summary.f1_loss = paired_difference(Metric::f1, software, sums_.answers).interval;
   summary.agreement /= chips * static_cast<double>(queries);
   summary.comparisons_per_query /= chips * static_cast<double>(queries);
   summary.dimensions_per_query /= chips * static_cast<double>(queries);

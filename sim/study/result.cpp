@@ -21,8 +21,17 @@ std::string part_name(const CostLine& line) {
 
 }  // namespace
 
-std::string loss_scope(const HardwareSummary& hardware) {
-  return hardware.chip_accuracies.size() > 1 ? "chips and queries" : "queries";
+double figure_of(const ReferenceSummary& reference, Metric metric) {
+  return metric == Metric::accuracy ? reference.accuracy.mean : reference.metrics[metric];
+}
+
+const std::vector<double>& figures_of(const HardwareSummary& hardware, Metric metric) {
+  return metric == Metric::accuracy ? hardware.chip_accuracies : hardware.answers.by_chip(metric);
+}
+
+std::string loss_scope(const Result& result) {
+  if (!result.repeats.empty()) return "seeds, chips and queries";
+  return result.hardware->chip_accuracies.size() > 1 ? "chips and queries" : "queries";
 }
 
 std::string extrapolation_note(const DeviceOptions& device) {

@@ -14,6 +14,7 @@
 #include "models/array/product_error.hpp"
 #include "models/cost/bill.hpp"
 #include "sim/settings/settings.hpp"
+#include "sim/study/metrics.hpp"
 #include "sim/study/statistics.hpp"
 
 namespace hdxbar {
@@ -25,6 +26,8 @@ struct DataSummary {
   std::size_t queries = 0;
   std::size_t missing_filled = 0;
   std::vector<std::string> classes;
+  std::string digest;          ///< Of all samples as they were read and split.
+  std::string queries_digest;  ///< Of the queries alone.
 };
 
 struct ReferenceSummary {
@@ -38,6 +41,7 @@ struct ReferenceSummary {
   std::vector<Branch> branches;
   double dimensions_per_query = 0;
   std::vector<std::size_t> stages;  ///< The dimensions at which a search can end.
+  Metrics metrics;
 };
 
 struct Latency {
@@ -124,6 +128,10 @@ struct HardwareSummary {
   std::vector<std::uint32_t> chips_correct;  ///< For each query.
   /// For each of the first chips, which queries it got right.
   std::vector<std::vector<bool>> first_marks;
+  Answers answers;
+  Interval balanced_loss, f1_loss;  ///< As `loss`, in those metrics.
+  /// For each chip, the means over its queries. They leave out what a chip takes while it waits.
+  std::vector<double> chip_energies_j, chip_latencies_s;
   DesignChoices choices;
 };
 
@@ -141,7 +149,7 @@ struct Explanation {
 
 /// The share of chips that are good enough.
 struct Yield {
-  double least_accuracy = 0;
+  double least_accuracy = 0;  ///< In yield.metric.
   std::size_t good_chips = 0;
   Interval share;  ///< The interval is exact for the draw of chips, on these queries.
 };
@@ -172,8 +180,17 @@ struct ResourceUse {
   std::uint64_t peak_memory_bytes = 0;
 };
 
+/// What one seed of run.repeats gave.
+struct Repeat {
+  std::size_t seed = 0;
+  Metrics reference;
+  Metrics hardware;
+  double energy_j = 0;
+};
+
 struct Result {
-  Settings settings;
+  Settings settings;  ///< With what was left open resolved.
+  Settings request;   ///< As the caller gave them.
   DataSummary data;
   ReferenceSummary reference;
   std::optional<HardwareSummary> hardware;  ///< Absent after training alone.
@@ -183,15 +200,20 @@ struct Result {
   ConductanceHistograms conductances;  ///< Only of a result that a report page shows.
   std::vector<std::string> notes;
   ResourceUse resources;
+  std::vector<Repeat> repeats;  ///< Empty for a single seed. Otherwise the figures are their means.
 
-  // For each query.
+  // For each query, of the first seed.
   std::vector<std::size_t> samples;
   std::vector<Label> labels;
   std::vector<Label> reference_labels;
 };
 
+double figure_of(const ReferenceSummary& reference, Metric metric);
+/// One for each chip.
+const std::vector<double>& figures_of(const HardwareSummary& hardware, Metric metric);
+
 /// What the interval of the loss covers, in words.
-std::string loss_scope(const HardwareSummary& hardware);
+std::string loss_scope(const Result& result);
 
 /// What a result says of an age beyond the device's measurements.
 std::string extrapolation_note(const DeviceOptions& device);

@@ -16,7 +16,10 @@
 #include "sim/study/digital_twin.hpp"
 #include "sim/study/explain.hpp"
 #include "sim/study/input_files.hpp"
+#include "sim/study/provenance.hpp"
+#include "sim/study/repeats.hpp"
 #include "sim/study/stopwatch.hpp"
+#include "sim/study/sweep/identity.hpp"
 #include "sim/study/yield.hpp"
 
 namespace hdxbar {
@@ -133,6 +136,7 @@ Result describe_subject(const Subject& subject, const Settings& settings,
   const double accuracy = agreement(subject.reference.labels, subject.queries.labels);
   Result result{
       .settings = settings,
+      .request = settings,
       .data = {data.name, data.train.size(), data.test.size(), queries, data.missing_filled,
                model.schema.classes},
       .reference = {kind_of(model.encoder), dimensions_of(model.encoder),
@@ -150,6 +154,14 @@ Result describe_subject(const Subject& subject, const Settings& settings,
   for (const Cascade* stage : stages_of(model.cascade)) {
     result.reference.stages.push_back(stage->weights.columns());
   }
+  std::tie(result.data.digest, result.data.queries_digest) = *subject.memo.get("digests", [&] {
+    return std::pair(sweep::content_digest(settings, data), sweep::samples_digest(subject.queries));
+  });
+  if (auto note = changed_data_note(settings, result.data.digest)) {
+    result.notes.insert(result.notes.begin(), std::move(*note));
+  }
+  result.reference.metrics =
+      metrics_of(subject.queries.labels, subject.reference.labels, model.schema.classes.size());
   result.settings.hdc = model_options(settings);
   result.settings.hdc.encoder = kind_of(model.encoder);
   result.settings.hdc.dimensions = dimensions_of(model.encoder);
@@ -193,7 +205,12 @@ Result run_study(const Settings& settings, bool explain, const Progress& progres
   Result result;
   with_threads(settings.run.threads, [&] {
     Stopwatch watch;
-    result = run_subject(prepare_subject(settings, progress), settings, explain, progress);
+    std::vector<Result> seeds;
+    for (std::size_t i = 0; i < settings.run.repeats; ++i) {
+      const Settings own = repeat_settings(settings, i);
+      seeds.push_back(run_subject(prepare_subject(own, progress), own, explain, progress));
+    }
+    result = mean_result(std::move(seeds));
     result.conductances = conductance_histograms(result.settings);
     finish_resources(result.resources, watch.lap());
   });

@@ -10,7 +10,7 @@
 
 namespace hdxbar {
 
-/// Reads, trains and simulates, on settings.run.threads threads.
+/// Reads, trains and simulates, for each of run.repeats seeds, on run.threads threads.
 Result run_study(const Settings& settings, bool explain = false,
                  const Progress& progress = no_progress);
 

@@ -4,6 +4,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <cmath>
+#include <numeric>
 
 namespace hdxbar {
 namespace {
@@ -14,6 +15,10 @@ std::uint64_t size_of(const Histogram& histogram) {
   std::uint64_t size = 0;
   for (const auto& [value, count] : histogram) size += count;
   return size;
+}
+
+double sum_of_squares(std::span<const double> values) {
+  return std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
 }
 
 }  // namespace
@@ -60,6 +65,39 @@ Interval difference_interval(std::span<const double> differences, double other_s
     return lean + std::sqrt(lean * lean + square);
   };
   return {mean, std::max(mean - reach(-1), -1.0), std::min(mean + reach(1), 1.0)};
+}
+
+void TwoWayTable::add_row(std::span<const double> row) {
+  column_sums_.resize(row.size());
+  std::ranges::transform(column_sums_, row, column_sums_.begin(), std::plus());
+  row_sums_.push_back(std::accumulate(row.begin(), row.end(), 0.0));
+  squares_ += sum_of_squares(row);
+}
+
+std::vector<double> TwoWayTable::column_means() const {
+  std::vector<double> means = column_sums_;
+  for (double& mean : means) mean /= static_cast<double>(rows());
+  return means;
+}
+
+double TwoWayTable::residual_variance() const {
+  const auto rows = static_cast<double>(row_sums_.size());
+  const auto columns = static_cast<double>(column_sums_.size());
+  const double total = std::accumulate(row_sums_.begin(), row_sums_.end(), 0.0);
+  return (squares_ - sum_of_squares(row_sums_) / columns - sum_of_squares(column_sums_) / rows +
+          total * total / (rows * columns)) /
+         ((rows - 1) * (columns - 1));
+}
+
+double TwoWayTable::squared_reach_of_rows(std::span<const double> row_means) const {
+  const std::size_t count = row_means.size();
+  if (count < 2 || column_sums_.size() < 2) return 0;
+  const double variance = moments_of(row_means).squares / static_cast<double>(count - 1) -
+                          residual_variance() / static_cast<double>(column_sums_.size());
+  // The estimate is often negative where rows hardly differ. In simulation, dropping those makes
+  // the interval too wide, and counting them in full, as 1.96^2, makes it too narrow.
+  const double weight = variance > 0 ? std::pow(student_factor(count), 2) : 1;
+  return weight * variance / static_cast<double>(count);
 }
 
 Interval share_interval(std::uint64_t hits, std::uint64_t trials) {

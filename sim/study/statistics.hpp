@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <vector>
 
 namespace hdxbar {
 
@@ -34,6 +35,29 @@ Interval mean_interval(std::span<const double> values);
 /// For the mean of differences in accuracy, one for each query, from -1 to 1. It holds even if few
 /// or none differ from 0. `other_square` is the squared reach of another source of error.
 Interval difference_interval(std::span<const double> differences, double other_square = 0);
+
+/// A two-way analysis of variance with one value in each cell, such as of chips by queries. The
+/// value in row r and column c is taken as mean + a(r) + b(c) + e(r, c), all three drawn at random.
+/// Over R rows and C columns its mean has the variance var(a) / R + var(b) / C + var(e) / (R C).
+/// The spread of the columns' means estimates the last two terms, and that of the rows' means the
+/// first and the last, so the last is taken off once.
+class TwoWayTable {
+ public:
+  void add_row(std::span<const double> row);
+
+  std::size_t rows() const { return row_sums_.size(); }
+  std::vector<double> column_means() const;
+  /// The residual mean square, which estimates var(e).
+  double residual_variance() const;
+  /// The square of how far a 95% interval would reach if var(a) were the only term. There may be
+  /// more means than rows in the table.
+  double squared_reach_of_rows(std::span<const double> row_means) const;
+
+ private:
+  std::vector<double> row_sums_;
+  std::vector<double> column_sums_;
+  double squares_ = 0;
+};
 
 /// The exact interval of Clopper and Pearson for a share.
 Interval share_interval(std::uint64_t hits, std::uint64_t trials);

@@ -5,6 +5,7 @@
 #include "hdc/model_file.hpp"
 #include "hdc/random.hpp"
 #include "sim/study/chip_noise.hpp"
+#include "sim/study/held_file.hpp"
 #include "sim/study/memory.hpp"
 #include "sim/study/stopwatch.hpp"
 
@@ -38,7 +39,7 @@ Inputs read_inputs(const Settings& settings) {
   const std::uint64_t split_seed =
       model && !model->record.imported ? model->record.seed : settings.run.seed;
   auto data = std::make_shared<const Dataset>(
-      load_dataset(settings.data, split_seed, model ? &model->schema : nullptr));
+      load_dataset(with_held_file(settings.data), split_seed, model ? &model->schema : nullptr));
   return {std::move(data), std::move(model)};
 }
 

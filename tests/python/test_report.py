@@ -57,7 +57,7 @@ def test_a_run_shows_its_figures_and_class_names_stay_text(quick, tmp_path):
     assert page.main.index("Points lost") < page.main.index("Software")
     assert set(page.charts) == {
         *("accuracy-of-the-chips", "loss-by-cause", "conductances", "confusions", "cascade"),
-        *("energy-of-a-query", "area", "mean-power", "latency"),
+        *("energy-of-a-query", "area", "mean-power", "latency", "the-chip", "recall-by-class"),
     }
     assert set(names) <= set(page.labels("cascade"))
     assert {"<script>", "=1+1"} <= set(page.labels("confusions"))

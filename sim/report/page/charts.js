@@ -15,26 +15,49 @@ Object.assign(load("vega-dataflow").transforms,
 
 // Okabe and Ito's colours, which stay apart for colour-blind readers.
 const palette = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999"];
+// A series also has a marker and a line of its own, so that a chart can be printed in grey.
+const shapes = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-left",
+                "triangle-right", "wedge"];
+const dashes = [[], [7, 3], [9, 3, 2, 3], [4, 2], [12, 2], [8, 2, 2, 2, 2, 2], [4, 5]];
+const dotted = [1.5, 3];
+const font = "Helvetica, Arial, sans-serif";
 const theme = {
-  axis: { labelFontSize: 12, titleFontSize: 12, titleFontWeight: "normal", titlePadding: 8,
-          gridColor: "#eceef2", labelLimit: 240 },
-  legend: { labelFontSize: 12, titleFontSize: 12, titleFontWeight: "normal", labelLimit: 260,
-            titleLimit: 400 },
-  text: { fontSize: 12 },
-  range: { category: palette },
+  axis: { labelFont: font, titleFont: font, labelFontSize: 12, titleFontSize: 12, titleFontWeight: "normal",
+          titlePadding: 8, gridColor: "#eceef2", labelLimit: 215 },
+  legend: { labelFont: font, titleFont: font, labelFontSize: 12, titleFontSize: 12, titleFontWeight: "normal",
+            labelLimit: 260, titleLimit: 330 },
+  text: { font, fontSize: 12 },
 };
 const drawings = [];
+// A column of 88 mm has so many pixels, which makes the text 8 points high.
+const column = { mm: 88, pixels: 374 };
+
+// Draws the chart so that, with its axes and legends, it is `width` pixels wide.
+async function drawAtWidth(spec, width, container) {
+  const scaled = Math.max(170, Math.min(300, 0.5 * width));
+  const legendColumns = (labels) => Math.max(1, Math.floor((width - 60) / (50 + 6.5 * greatest(labels.map((label) => label.length)))));
+  const whole = {
+    padding: 4, background: "white", ...structuredClone(spec), width: width - 8,
+    height: spec.keepsHeight ? spec.height : scaled, autosize: { type: "fit-x" } };
+  if (spec.series?.length > 1) whole.legends[0].columns = legendColumns(spec.series);
+  const view = new (load("vega-view").View)(load("vega-parser").parse(whole, theme), { renderer: "svg", container });
+  return view.runAsync();
+}
 
 function addChart(parent, title, caption, spec, className = "") {
   const figure = add(parent, "figure", "", className);
   const header = add(figure, "header");
   add(header, "h3", title);
   const link = add(header, "a", "Save as SVG");
+  link.title = `${column.mm} mm wide, for a column of a paper`;
   add(figure, "p", caption);
-  const whole = { width: 440, height: 240, padding: 6, background: "white", ...spec };
-  const view = new (load("vega-view").View)(load("vega-parser").parse(whole, theme),
-    { renderer: "svg", container: add(figure, "div") });
-  drawings.push(view.runAsync().then(() => view.toSVG()).then((svg) => {
+  const holder = add(figure, "div");
+  // The page has its layout only once all charts have been added.
+  drawings.push(Promise.resolve().then(async () => {
+    await drawAtWidth(spec, Math.max(300, Math.min(holder.clientWidth, spec.widest ?? Infinity)), holder);
+    const printed = await (await drawAtWidth(spec, column.pixels)).toSVG();
+    const svg = printed.replace(/ width="([\d.]+)" height="([\d.]+)"/, (_, width, height) =>
+      ` width="${column.mm}mm" height="${(column.mm * height / width).toFixed(1)}mm"`);
     link.href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
     link.download = `${title.toLowerCase().replace(/[^a-z0-9]+/g, "-")}.svg`;
   }));
@@ -46,13 +69,13 @@ const constants = (values) =>
   Object.fromEntries(Object.entries(values).map(([key, value]) => [key, { value }]));
 const tooltip = { tooltip: { field: "tip" } };
 
-// `axis` has a title, and perhaps `log`, `zero`, or `ticks`: pairs of a value and its label.
+// `axis` has a title, and perhaps `log`, `zero`, `separate`, or `ticks`: pairs of a value and its label.
 function numberAxis(name, values, axis) {
   const positive = values.filter((value) => value > 0);
   const type = !axis.log ? "linear" : positive.length < values.length ? "symlog" : "log";
   const scales = [{
     name, type, range: name === "x" ? "width" : "height", domain: [least(values), greatest(values)],
-    zero: Boolean(axis.zero), nice: type === "linear" && !axis.ticks, padding: axis.zero ? 0 : 10,
+    zero: Boolean(axis.zero), nice: type === "linear" && !axis.ticks, padding: axis.zero ? 0 : axis.separate ? 40 : 10,
     ...(type === "symlog" && { constant: least(positive) / 2 }),
   }];
   const guide = { scale: name, orient: name === "x" ? "bottom" : "left", title: axis.title,
@@ -69,49 +92,90 @@ function numberAxis(name, values, axis) {
   return { scales, guide };
 }
 
-// `points` have x, y and series, and perhaps a band from low to high, and a dashed reference.
-function plot(points, x, y, { legend, marks, colours = palette }) {
+// `points` have x, y and series, and perhaps a band from low to high, and a dotted reference.
+// `key` says what else than its colour the legend shows of a series.
+function plot(points, x, y, { legend, marks, colours = palette, key = { shape: "shape" } }) {
   const ys = points.flatMap((point) => [point.y, point.low, point.high, point.reference]);
   const axes = [numberAxis("x", points.flatMap((point) => [point.x, point.x2 ?? point.x]), x),
                 numberAxis("y", ys.filter(Number.isFinite), y)];
   const series = [...new Set(points.map((point) => point.series))];
+  const looks = Object.entries({ colour: colours, shape: shapes, dash: dashes });
   return {
+    series,
     data: [{ name: "points", values: points }],
     scales: [...axes.flatMap((axis) => axis.scales),
-             { name: "colour", type: "ordinal", domain: series, range: colours }],
+             ...looks.map(([name, range]) => ({ name, type: "ordinal", domain: series, range }))],
     axes: axes.map((axis) => axis.guide),
-    legends: series.length < 2 ? [] : [{ fill: "colour", title: legend, orient: "bottom",
-                                         direction: "horizontal", columns: 5 }],
+    legends: series.length < 2 ? [] : [{ fill: "colour", ...key, title: legend, orient: "bottom",
+                                         direction: "horizontal" }],
     marks: [{ type: "group", from: { facet: { name: "own", data: "points", groupby: "series" } },
               marks }],
   };
 }
 
 const colour = field("colour", "series");
+const marker = { fill: colour, shape: field("shape", "series") };
+const line = { stroke: colour, strokeDash: field("dash", "series") };
 const place = { x: field("x"), y: field("y") };
+const inOrder = (points) => {
+  const series = [...new Set(points.map((point) => point.series))];
+  return points.slice().sort((first, second) =>
+    series.indexOf(first.series) - series.indexOf(second.series) || first.x - second.x);
+};
 
+// If the values along x are `separate` things, no line joins them and intervals are bars.
 function lineChart(points, x, y, legend) {
   const has = (name) => points.some((point) => point[name] !== undefined);
   const alike = new Set(points.map((point) => `${point.x} ${point.reference}`)).size ===
                 new Set(points.map((point) => point.x)).size;
-  return plot(points.slice().sort((first, second) => first.x - second.x), x, y, { legend, marks: [
-    has("low") && mark("area", "own", { x: field("x"), y: field("y", "low"), y2: field("y", "high"),
-                                        fill: colour, fillOpacity: { value: 0.18 } }),
-    has("reference") && mark("line", "own", { x: field("x"), y: field("y", "reference"),
-      stroke: alike ? { value: "#555" } : colour, ...constants({ strokeDash: [5, 4], strokeWidth: 1.2 }) }),
-    mark("line", "own", { ...place, stroke: colour, strokeWidth: { value: 2 } }),
-    mark("symbol", "own", { ...place, ...tooltip, fill: colour, size: { value: 36 } }),
-  ].filter(Boolean) });
+  const band = { x: field("x"), y: field("y", "low"), y2: field("y", "high") };
+  const reference = { x: field("x"), y: field("y", "reference"), stroke: alike ? { value: "#444" } : colour };
+  const joined = [
+    has("low") && mark("area", "own", { ...band, fill: colour, fillOpacity: { value: 0.15 } }),
+    has("reference") && mark("line", "own", { ...reference, ...constants({ strokeDash: dotted, strokeWidth: 1.5 }) }),
+    mark("line", "own", { ...place, ...line, strokeWidth: { value: 1.6 } })];
+  const separate = [
+    has("low") && mark("rule", "own", { ...band, stroke: colour, strokeWidth: { value: 1.5 } }),
+    has("reference") && mark("symbol", "own", { ...reference, ...constants({ shape: "stroke", size: 260 }) })];
+  return plot(inOrder(points), x, y, { legend, marks: [...(x.separate ? separate : joined),
+    mark("symbol", "own", { ...place, ...tooltip, ...marker, size: { value: 48 } })].filter(Boolean) });
 }
 
 function scatterChart(points, x, y, colours) {
   return plot(points, x, y, { colours, marks: [
-    mark("symbol", "own", { ...place, ...tooltip, fill: colour, size: { field: "size" } })] });
+    mark("symbol", "own", { ...place, ...tooltip, ...marker, size: { field: "size" } })] });
+}
+
+// Adds the line on which x equals y, between two values.
+function withDiagonal(spec, [from, to]) {
+  for (const scale of spec.scales.filter(({ name }) => name === "x" || name === "y")) scale.domain = [from, to];
+  const at = (scale, value) => ({ scale, value });
+  spec.marks.push({ type: "rule", encode: { update: { x: at("x", from), y: at("y", from), x2: at("x", to),
+    y2: at("y", to), ...constants({ stroke: "#333", strokeDash: dotted }) } } });
+  return spec;
+}
+
+// The outline of a histogram for each series. Each point is the middle of a bin.
+function outlineChart(points, x, y, legend) {
+  return plot(points, x, { ...y, zero: true }, { legend,
+    key: { fill: undefined, stroke: "colour", strokeDash: "dash", symbolType: "stroke", symbolSize: 600 },
+    marks: [mark("line", "own", { ...place, ...line, strokeWidth: { value: 1.5 } })] });
+}
+
+// `dots` have a row, which indexes `names`, a value and a series.
+function dotChart(dots, names, title) {
+  const ticks = names.map((name, row) => [-row, name]);
+  const spec = plot(dots.map((dot) => ({ ...dot, x: dot.value, y: -dot.row })), { title }, { ticks }, { marks: [
+    mark("symbol", "own", { ...place, ...tooltip, shape: marker.shape, stroke: colour,
+                            ...constants({ size: 70, strokeWidth: 1.5, fill: "transparent" }) })],
+  key: { fill: undefined, stroke: "colour", shape: "shape" } });
+  spec.axes[1].labelOverlap = false;
+  return { ...spec, height: 20 * names.length + 20, keepsHeight: true };
 }
 
 // Each bin reaches from x to x2.
-function histogram(bins, x, y, legend) {
-  return plot(bins, x, { ...y, zero: true }, { legend, marks: [
+function histogram(bins, x, y) {
+  return plot(bins, x, { ...y, zero: true }, { marks: [
     mark("rect", "own", { ...place, x2: field("x", "x2"), y2: { scale: "y", value: 0 },
                           fill: colour, fillOpacity: { value: 0.75 } })] });
 }
@@ -137,7 +201,7 @@ function barChart(bars, title, log = false) {
     ...(log && decades.length > 2 && { log, ticks: decades.map((value) => [value, digits(value)]) }) });
   const middle = { ...field("y", "name"), band: 0.5 };
   return {
-    width: 270, height: 22 * bars.length,
+    height: 22 * bars.length, keepsHeight: true,
     data: [{ name: "bars", values: rows },
            { name: "intervals", values: rows.filter((bar) => bar.high !== undefined) }],
     scales: [...scales, { name: "y", type: "band", range: "height", padding: 0.25,
@@ -160,7 +224,7 @@ function matrixChart(cells, names, [rowTitle, columnTitle, shareTitle]) {
   const side = Math.max(180, Math.min(420, 15 * names.length));
   const turned = names.some((name) => name.length > 1);
   return {
-    width: side, height: side,
+    height: side, keepsHeight: true, widest: side + 220,
     data: [{ name: "cells", values: cells }],
     scales: [{ name: "x", type: "band", range: "width", domain: places },
              { name: "y", type: "band", range: "height", domain: places },
@@ -175,23 +239,5 @@ function matrixChart(cells, names, [rowTitle, columnTitle, shareTitle]) {
     legends: [{ fill: "colour", type: "gradient", title: shareTitle, gradientLength: 140 }],
     marks: [mark("rect", "cells", { x: field("x", "column"), y: field("y", "row"), ...tooltip,
       width: { scale: "x", band: 1 }, height: { scale: "y", band: 1 }, fill: field("colour", "share") })],
-  };
-}
-
-// `nodes` have an id, the id of their parent, and a name if they are leaves.
-function treeChart(nodes) {
-  const at = { x: { field: "x" }, y: { field: "y" } };
-  return {
-    width: 320, height: Math.max(120, 16 * nodes.filter((node) => node.name !== "").length),
-    data: [{ name: "tree", values: nodes, transform: [
-             { type: "stratify", key: "id", parentKey: "parent" },
-             { type: "tree", method: "cluster", separation: false, as: ["y", "x", "depth", "children"],
-               size: [{ signal: "height" }, { signal: "width" }] }] },
-           { name: "links", source: "tree", transform: [
-             { type: "treelinks" }, { type: "linkpath", orient: "horizontal", shape: "diagonal" }] }],
-    marks: [mark("path", "links", { path: { field: "path" }, stroke: { value: "#b5bdc9" } }),
-            mark("symbol", "tree", { ...at, ...constants({ size: 30, fill: palette[0] }) }),
-            mark("text", "tree", { ...at, text: { field: "name" },
-                                   ...constants({ dx: 7, baseline: "middle", limit: 170 }) })],
   };
 }

@@ -20,6 +20,7 @@ const inPoints = (share) => (100 * share).toFixed(2).replace("-0.00", "0.00");
 const percent = (share, places = 2) => `${(100 * share).toFixed(places)}%`;
 const span = (interval, format) => `${format(interval.low)} to ${format(interval.high)}`;
 const spaced = (name) => name.replaceAll("_", " ");
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const least = (values) => values.reduce((first, second) => Math.min(first, second), Infinity);
 const greatest = (values) => values.reduce((first, second) => Math.max(first, second), -Infinity);
@@ -84,7 +85,12 @@ function addChoice(parent, name, options, selected, onChange) {
   select.addEventListener("change", () => onChange(select.selectedIndex));
 }
 
-function addSettings(config, settings, version) {
+// `result` is any object with the header of a result.
+function addCredits({ hdxbar_version: version, hdxbar_commit: commit }) {
+  add(main, "p", `Made by hdxbar ${version}${commit ? `, commit ${commit}` : ""}. Charts are drawn by Vega.`);
+}
+
+function addSettings(config, settings, result) {
   add(main, "h2", "Settings and prices");
   add(addDetails("Settings that differ from the defaults", true), "pre", config || "None.");
   const entries = Object.entries(settings);
@@ -96,5 +102,5 @@ function addSettings(config, settings, version) {
       [key, settings[key], settings[`${key}.provenance`], settings[`${key}.source`]]));
   addTable("Every other setting", ["Key", "Value (SI)"],
     entries.filter(([key]) => !prices.some((price) => key === price || key.startsWith(`${price}.`))));
-  add(main, "p", `Made by hdxbar ${version}. Charts are drawn by Vega.`);
+  addCredits(result);
 }

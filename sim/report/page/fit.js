@@ -3,9 +3,9 @@
 // `points` have the model's value as y, and the measured one as `reference`.
 function comparisonChart(points, x, y, legend) {
   const seen = { x: field("x"), y: field("y", "reference") };
-  return plot(points.slice().sort((first, second) => first.x - second.x), x, y, { legend, marks: [
-    mark("line", "own", { ...place, stroke: colour, strokeWidth: { value: 1.5 } }),
-    mark("symbol", "own", { ...seen, ...tooltip, fill: colour, size: { field: "size" } }),
+  return plot(inOrder(points), x, y, { legend, marks: [
+    mark("line", "own", { ...place, ...line, strokeWidth: { value: 1.5 } }),
+    mark("symbol", "own", { ...seen, ...tooltip, ...marker, size: { field: "size" } }),
   ] });
 }
 
@@ -30,7 +30,7 @@ function fitPage({ result, source, summary }) {
   const shown = ages.filter((_, index) =>
     ages.length <= palette.length || index % 2 === 0 || index === ages.length - 1);
   const samplesOf = (level) => level.ages.filter((sample) => shown.includes(sample.age_s));
-  const point = (sample, x, model, data, size = 24) => ({
+  const point = (sample, x, model, data, size = 36) => ({
     x, y: model / unit.size, reference: data / unit.size, size, series: quantity(sample.age_s, "s"),
     tip: `${siemens(data)} in ${counted(sample.readings, "reading")}; the model has ${siemens(model)}`,
   });
@@ -54,7 +54,7 @@ function fitPage({ result, source, summary }) {
       "Quantiles of the readings (points) and of the model (lines). A Gaussian is a straight line.",
       comparisonChart(samplesOf(level).flatMap((sample) => scores.map((score, index) =>
         point(sample, score, sample.model.quantiles_s[index], sample.data.quantiles_s[index],
-              sample.readings >= needed(score) ? 24 : 0))),
+              sample.readings >= needed(score) ? 36 : 0))),
       { title: "Normal score" }, { title: `Conductance (${unit.name})` }, "Age"));
   }
 
@@ -64,5 +64,5 @@ function fitPage({ result, source, summary }) {
       siemens(level.target_s), quantity(age, "s"), readings,
       ...[data.mean_s, model.mean_s, data.sd_s, model.sd_s].map(siemens)])));
   add(addDetails("The device file"), "pre", result.device_file);
-  add(main, "p", `Made by hdxbar ${result.hdxbar_version}. Charts are drawn by Vega.`);
+  addCredits(result);
 }

@@ -1,9 +1,9 @@
 // The page of one run, whose sections the pages of the studies share.
 
-function describeRun({ data, reference, hardware, settings }) {
+function describeRun({ data, reference, hardware, settings, repeats }) {
   return `${data.classes} classes, ${data.queries} test queries; ${reference.encoder} encoder, ` +
     `D = ${reference.dimensions}; ${counted(hardware.accuracy.chips.length, "chip")} at the age of ` +
-    `${quantity(settings["device.age"], "s")}.`;
+    `${quantity(settings["device.age"], "s")}.` + (repeats ? ` The figures are means over ${repeats.length} seeds.` : "");
 }
 
 // Joins `[whole number, count]` pairs into at most 40 bins, with x in multiples of `step`.
@@ -22,12 +22,12 @@ function binned(pairs, step) {
   return bins.filter(Boolean);
 }
 
-function addChipsChart(section, { data, reference, hardware }) {
+function addChipsChart(section, { data, reference, hardware, settings }) {
   const chips = hardware.accuracy.chips;
   const bins = binned(chips.map((share) => [Math.round(share * data.queries), 1]), 100 / data.queries);
   addChart(section, "Accuracy of the chips",
     `The dashed line is the software. ${percent(hardware.yield.mean, 1)} of the chips reach ` +
-    `${percent(hardware.yield.least_accuracy)} (95% interval: ` +
+    `${percent(hardware.yield.least_accuracy)} in ${settings["yield.metric"].replace("-", " ")} (95% interval: ` +
     `${span(hardware.yield, (share) => percent(share, 1))}).`,
     withRule(histogram(bins, { title: "Accuracy (%)" }, { title: "Share of the chips (%)" }),
       "x", 100 * reference.accuracy));
@@ -37,8 +37,19 @@ function addLossChart(section, { mapping, effects }) {
   const losses = [["mapping", mapping], ...Object.entries(effects).map(([name, { alone }]) => [name, alone])];
   addChart(section, "Loss by cause", "Each effect alone, with its 95% interval. A negative loss is a gain.",
     barChart(losses.map(([name, { mean, low, high }]) => (
-      { name, value: 100 * mean, low: 100 * low, high: 100 * high, text: inPoints(mean) })),
-    "Points of accuracy lost"));
+      { name: capitalised(name), value: 100 * mean, low: 100 * low, high: 100 * high, text: inPoints(mean) })),
+    "Accuracy lost (percentage points)"));
+}
+
+// `sides` are pairs of a name, and of figures that have each class's recall.
+function addRecallChart(section, sides) {
+  const most = 12;
+  const recalls = Object.entries(sides.at(-1)[1].recall).filter(([, recall]) => recall !== null);
+  const names = recalls.sort((first, second) => first[1] - second[1]).slice(0, most).map(([name]) => name);
+  addChart(section, "Recall by class",
+    `The share of a class's queries that are answered rightly${recalls.length > most ? `, for the ${most} worst classes` : ""}.`,
+    dotChart(sides.flatMap(([series, { recall }]) => names.map((name, row) => (
+      { row, series, value: 100 * recall[name], tip: percent(recall[name]) }))), names, "Recall (%)"));
 }
 
 function addConfusionChart(section, { classes, confusions }) {
@@ -82,7 +93,7 @@ function addTreeChart(section, { reference }, { classes, nodes }) {
     treeChart(tree.map(({ id, parent, name }) => ({ id: `n${id}`, parent: id ? `n${parent}` : null, name }))));
 }
 
-function addBillChart(section, title, bill, symbol) {
+function addBillChart(section, title, axis, bill, symbol) {
   const unit = unitFor(bill.total, symbol);
   const parts = Object.entries(bill.parts).sort((first, second) => second[1] - first[1]);
   if (parts.length > 11) parts.push(["the rest", sum(parts.splice(10).map(([, value]) => value))]);
@@ -91,7 +102,8 @@ function addBillChart(section, title, bill, symbol) {
     `${quantity(bill.total, symbol)} in all, of which ${percent(bill.unverified_share, 0)} rests on ` +
     "recalled or assumed prices.",
     barChart(parts.map(([name, value]) => (
-      { name: spaced(name), value: value / unit.size, text: percent(value / bill.total, 1) })), unit.name));
+      { name: capitalised(spaced(name)), value: value / unit.size, text: percent(value / bill.total, 1) })),
+    `${axis} (${unit.name})`));
 }
 
 function addPowerChart(section, { hardware, cmos }) {
@@ -114,7 +126,7 @@ function addLatencyChart(section, { latency_s: latency }, details) {
   addChart(section, "Latency",
     `The dashed line is the mean. 99% of the queries take at most ${quantity(latency.p99, "s")}.`,
     withRule(histogram(binned(details.latency_cycles, details.clock_s / unit.size),
-      { title: `From input to answer (${unit.name})` }, { title: "Share of the queries (%)" }),
+      { title: `Latency (${unit.name})` }, { title: "Share of the queries (%)" }),
     "x", latency.mean / unit.size));
 }
 
@@ -122,12 +134,12 @@ function addConductanceChart(section, { bin_s: width, age_s: age, devices, level
   const unit = unitFor(levels.at(-1).target_s, "S");
   const bins = levels.flatMap(({ target_s: target, counts }) => {
     const peak = greatest(counts);
-    return counts.map((count, bin) => ({ x: bin * width / unit.size, x2: (bin + 1) * width / unit.size,
-                                         y: count / peak, series: quantity(target, "S") }));
+    return counts.map((count, bin) => (
+      { x: (bin + 0.5) * width / unit.size, y: count / peak, series: quantity(target, "S") }));
   });
   addChart(section, "Conductances",
     `${devices} devices for each target, read once at the age of ${quantity(age, "s")}.`,
-    histogram(bins, { title: `Conductance (${unit.name})`, zero: true },
+    outlineChart(bins, { title: `Conductance (${unit.name})`, zero: true },
       { title: "Devices, relative to the peak" }, "Target"));
 }
 
@@ -136,12 +148,14 @@ function addRunSections(result, details, whose = "") {
   const accuracy = addSection(`Accuracy${whose}`);
   addChipsChart(accuracy, result);
   if (result.explanation) addLossChart(accuracy, result.explanation);
+  addRecallChart(accuracy, [["Software", result.reference], ["Chip", hardware]]);
   addConductanceChart(accuracy, details.conductances);
   addConfusionChart(accuracy, details);
   addTreeChart(accuracy, result, details);
   const costs = addSection(`Costs${whose}`);
-  addBillChart(costs, "Energy of a query", hardware.energy_j, "J");
-  addBillChart(costs, "Area", hardware.area_breakdown_m2, "m²");
+  addChipDiagram(costs, "The chip", hardware);
+  addBillChart(costs, "Energy of a query", "Energy per query", hardware.energy_j, "J");
+  addBillChart(costs, "Area", "Area", hardware.area_breakdown_m2, "m²");
   addPowerChart(costs, result);
   addLatencyChart(costs, hardware, details);
   addTable("The energy of a query, line by line",
@@ -161,6 +175,11 @@ function runPage({ result, details }) {
     ["Software", percent(reference.accuracy), `${percent(hardware.agreement, 1)} of chip answers agree`],
     ["Hardware", percent(hardware.accuracy.mean),
       `Chips from ${span({ low: least(chips), high: greatest(chips) }, percent)}. ${digital(() => percent(cmos.accuracy))}`],
+    ...(details.uneven ? [
+      ["Balanced accuracy", percent(hardware.balanced_accuracy),
+        `${percent(reference.balanced_accuracy)} in software; ${span(hardware.balanced_loss, inPoints)} points lost (95%)`],
+      ["Macro F1", percent(hardware.f1),
+        `${percent(reference.f1)} in software; ${span(hardware.f1_loss, inPoints)} points lost (95%)`]] : []),
     ["Energy of a query", quantity(hardware.energy_j.total, "J"),
       `The prices allow ${span(hardware.energy_j, (value) => quantity(value, "J"))}. ` +
       digital(() => quantity(cmos.energy_j.total, "J"))],
@@ -172,5 +191,5 @@ function runPage({ result, details }) {
       ["Effective bits", error.effective_bits.toFixed(1), `In the ${name.replaceAll("_", " ")}`]),
   ]);
   addRunSections(result, details);
-  addSettings(details.config, result.settings, result.hdxbar_version);
+  addSettings(details.config, result.settings, result);
 }

@@ -1,25 +1,28 @@
 // The pages of a sweep, a search and an injection campaign, and the start of the script.
 
 const sweptFigures = [
-  { column: "hardware.energy_j.total", title: "Energy of a query", symbol: "J" },
+  { column: "hardware.energy_j.total", title: "Energy of a query", axis: "Energy per query", symbol: "J" },
   { column: "hardware.latency_s.mean", title: "Mean latency", symbol: "s" },
   { column: "hardware.area_m2", title: "Area", symbol: "m²" },
-  { column: "hardware.comparisons_per_query", title: "Comparisons in a query" },
+  { column: "hardware.comparisons_per_query", title: "Comparisons in a query", axis: "Comparisons per query" },
 ];
 
 const isWide = (values) => greatest(values) >= 30 * least(values.filter((value) => value > 0));
 
-// `view` names the axis along x, the axis of the colours, and a place on each of the others.
-function drawSweep(section, { axes, columns, rows, places }, view) {
+// `view` names the axis along x, the axis of the series, and a place on each of the others.
+function drawSweep(section, { axes, columns, rows, places, uneven }, view) {
   const along = axes[view.along];
   const xs = along.numbers ?? along.labels.map((_, index) => index);
-  const x = { title: along.key, log: Boolean(along.numbers) && xs.length > 2 && isWide(xs),
+  const x = { title: along.title, separate: !along.numbers, log: Boolean(along.numbers) && xs.length > 2 && isWide(xs),
               ticks: xs.map((value, index) => [value, along.labels[index]]).sort((a, b) => a[0] - b[0]) };
-  const legend = axes[view.colour]?.key;
+  const legend = axes[view.colour]?.title;
+  // Side by side, where no line leads the eye.
+  const count = axes[view.colour]?.labels.length ?? 1;
+  const dodge = (own) => (along.numbers || count < 2 ? 0 : 0.4 * (own[view.colour] - (count - 1) / 2) / count);
   const points = places.flatMap((own, point) =>
     own.every((at, axis) => axis === view.along || axis === view.colour || at === view.places[axis])
-      ? [{ x: xs[own[view.along]], series: axes[view.colour]?.labels[own[view.colour]] ?? "",
-           value: (column) => Number(rows[point][columns.indexOf(column)]) }]
+      ? [{ x: xs[own[view.along]] + dodge(own), series: axes[view.colour]?.labels[own[view.colour]] ?? "",
+           value: (column) => rows[point][columns.indexOf(column)] }]
       : []);
   const shares = (name, more) => points.map(({ value, ...point }) => ({
     ...point, y: 100 * value(`${name}.mean`), low: 100 * value(`${name}.low`),
@@ -28,23 +31,30 @@ function drawSweep(section, { axes, columns, rows, places }, view) {
   section.replaceChildren();
   addChart(section, "Loss", "The software's accuracy less the chips'. Bands are 95% intervals over chips and " +
     "queries together; with one chip, over the queries.",
-  { ...lineChart(shares("hardware.loss", (value) => ({ tip: inPoints(value("hardware.loss.mean")) })),
-    x, { title: "Points of accuracy lost" }, legend), width: 1020, height: 300 }, "wide");
+  lineChart(shares("hardware.loss", (value) => ({ tip: inPoints(value("hardware.loss.mean")) })),
+    x, { title: "Accuracy lost (percentage points)" }, legend));
   addChart(section, "Accuracy",
-    "Bands are 95% intervals of the chips' mean on these queries alone. Dashed lines are the software.",
-    { ...lineChart(shares("hardware.accuracy", (value) => ({ reference: 100 * value("reference.accuracy") })),
-      x, { title: "Accuracy (%)" }, legend), width: 1020, height: 300 }, "wide");
-  for (const { column, title, symbol } of sweptFigures) {
+    "Bands are 95% intervals of the chips' mean on these queries alone, or with run.repeats over the seeds. " +
+    `The software is ${along.numbers ? "dotted" : "a dash"}.`,
+    lineChart(shares("hardware.accuracy", (value) => ({ reference: 100 * value("reference.accuracy") })),
+      x, { title: "Accuracy (%)" }, legend));
+  for (const [name, title] of uneven ? [["balanced_accuracy", "Balanced accuracy"], ["f1", "Macro F1"]] : []) {
+    addChart(section, title, "The classes are uneven, and this figure weighs them alike.",
+      lineChart(points.map(({ value, ...point }) => ({ ...point, y: 100 * value(`hardware.${name}`),
+        reference: 100 * value(`reference.${name}`), tip: percent(value(`hardware.${name}`)) })),
+      x, { title: `${title} (%)` }, legend));
+  }
+  for (const { column, title, axis = title, symbol } of sweptFigures) {
     const values = points.map(({ value }) => value(column));
     if (greatest(values) === least(values)) continue;
-    const unit = symbol ? unitFor(greatest(values), symbol) : { size: 1, name: "Stored vectors" };
+    const unit = symbol ? unitFor(greatest(values), symbol) : { size: 1 };
     const log = least(values) > 0 && isWide(values);
     addChart(section, title, "", lineChart(points.map(({ x: at, series }, index) => (
       { x: at, series, y: values[index] / unit.size, tip: digits(values[index] / unit.size) })),
-    x, { title: unit.name, log, zero: !log }, legend));
+    x, { title: symbol ? `${axis} (${unit.name})` : axis, log, zero: !log }, legend));
   }
   addChart(section, "Yield", "Chips that are good enough by the yield settings, with exact 95% intervals.",
-    lineChart(shares("hardware.yield"), x, { title: "Share of the chips (%)", zero: true }, legend));
+    lineChart(shares("hardware.yield"), x, { title: "Yield (%)", zero: true }, legend));
 }
 
 function sweepPage(sweep) {
@@ -61,7 +71,7 @@ function sweepPage(sweep) {
     controls.replaceChildren();
     const keys = axes.map((axis) => axis.key);
     if (axes.length > 1) addChoice(controls, "Along x", keys, view.along, update((axis) => { view.along = axis; }));
-    if (axes.length > 2) addChoice(controls, "Colours", keys, view.colour, update((axis) => { view.colour = axis; }));
+    if (axes.length > 2) addChoice(controls, "Series", keys, view.colour, update((axis) => { view.colour = axis; }));
     axes.forEach(({ key, labels }, axis) => {
       if (axis === view.along || axis === view.colour) return;
       addChoice(controls, key, labels, view.places[axis], update((at) => { view.places[axis] = at; }));
@@ -69,7 +79,7 @@ function sweepPage(sweep) {
     drawSweep(section, sweep, view);
   };
   update(() => {})();
-  addSettings(sweep.config, sweep.settings, sweep.hdxbar_version);
+  addSettings(sweep.config, sweep.settings, sweep);
 }
 
 function searchPage({ result: search, details }) {
@@ -99,17 +109,16 @@ function searchPage({ result: search, details }) {
   addChart(addSection(), "Pareto front",
     "One chip of each design, on a part of the training data. The dashed line is the allowed loss; the " +
     "best design is the cheapest that also held on the other parts. Far worse designs are left out.",
-    { ...withRule(scatterChart([...dots("Tried", 24, near.filter((trial) => !trial.on_own_front)),
+    withRule(scatterChart([...dots("Tried", 24, near.filter((trial) => !trial.on_own_front)),
       ...dots("PCM front", 50, near.filter((trial) => trial.on_own_front && trial.chip === "pcm")),
       ...dots("Digital front", 50, near.filter((trial) => trial.on_own_front && trial.chip !== "pcm")),
       ...dots("Baseline", 150, [trials[0]]), ...dots("Best", 150, [winner])],
-    { title: `${objective[0].toUpperCase()}${objective.slice(1)} (${unit.name})`, log: true },
-    { title: "Validation accuracy (%)" }, ["#c3c9d2", ...fronts, palette[6], palette[1]]), "y", 100 * floor),
-    width: 1020, height: 320 }, "wide");
+    { title: `${capitalised(objective)} (${unit.name})`, log: true },
+    { title: "Validation accuracy (%)" }, ["#c3c9d2", ...fronts, palette[6], palette[1]]), "y", 100 * floor), "wide");
   addTable("The two designs", ["Setting", "Baseline", "Best"],
     Object.entries(winner.design).map(([name, value]) => [name, trials[0].design[name], value]), true);
   addRunSections(best, details, " of the best design");
-  addSettings(details.config, best.settings, search.hdxbar_version);
+  addSettings(details.config, best.settings, search);
 }
 
 // Where nothing was seen, only the upper end of the interval says anything.
@@ -162,14 +171,14 @@ function injectPage({ result: study, details }) {
              high: interval.high, text: estimate(interval) };
   });
   addChart(section, "Accuracy lost by target", "Over the mission, with 95% intervals. * marks state that outlasts a query.",
-    barChart(bars(study.ranking, (target) => target.harm.accuracy_loss), "Share of all queries", true));
+    barChart(bars(study.ranking, (target) => target.harm.accuracy_loss), "Accuracy lost (share of all queries)", true));
   const failing = study.ranking.filter((name) => study.targets[name].harm.failed_chips_fit.high > 0);
   if (failing.length > 0) {
     addChart(section, "Failure rate by target", "Of chips that stay too far below their accuracy, or stop answering.",
-      barChart(bars(failing, (target) => target.harm.failed_chips_fit), "FIT (failures in 10⁹ hours)", true));
+      barChart(bars(failing, (target) => target.harm.failed_chips_fit), "Failure rate (FIT)", true));
   }
   addChart(section, "AVF by target", "The chance that one upset changes the answer of the query that it falls in.",
-    barChart(bars(study.ranking, (target) => scaledBy(target.wrong_answer.avf, 100)), "Wrong answers (%)"));
+    barChart(bars(study.ranking, (target) => scaledBy(target.wrong_answer.avf, 100)), "AVF (%)"));
   const mission = study.mission.at(-1).time_s;
   const quarters = (series, chip) => chip.harm.accuracy_by_quarter.map((accuracy, i) => {
     const { mean, low, high } = scaledBy(accuracy, 100);
@@ -180,9 +189,9 @@ function injectPage({ result: study, details }) {
       { title: "Time in service", ticks: quarters("", study).map(({ x }) => [x, quantity(x, "s")]) },
       { title: "Accuracy (%)" }));
   if (hardening.plans.length > 0) addPlans(hardening);
-  addSettings(details.config, study.settings, study.hdxbar_version);
+  addSettings(details.config, study.settings, study);
 }
 
-const pages = { run: runPage, sweep: sweepPage, search: searchPage, inject: injectPage, fit: fitPage };
+const pages = { run: runPage, sweep: sweepPage, compare: comparePage, search: searchPage, inject: injectPage, fit: fitPage };
 pages[document.body.dataset.kind](JSON.parse(document.getElementById("content").textContent));
 Promise.all(drawings).then(() => { document.body.dataset.drawn = drawings.length; });

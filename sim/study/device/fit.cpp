@@ -98,6 +98,12 @@ std::vector<InputFile> fit_inputs(const Settings& settings, const std::filesyste
   return inputs;
 }
 
+LawKind law_named(const std::string& name) {
+  require(name == "pcm" || name == "measured",
+          "--law cannot be '" + name + "'; it takes pcm or measured");
+  return name == "pcm" ? LawKind::pcm : LawKind::measured;
+}
+
 FitResult fit_study(const Settings& settings, const MeasurementFile& table,
                     std::optional<LawKind> law) {
   FitResult result;

@@ -23,6 +23,9 @@ struct FitResult {
 /// The files that fit_study() reads.
 std::vector<InputFile> fit_inputs(const Settings& settings, const std::filesystem::path& table);
 
+/// Throws an InputError unless the name is pcm or measured.
+LawKind law_named(const std::string& name);
+
 FitResult fit_study(const Settings& settings, const MeasurementFile& table,
                     std::optional<LawKind> law = {});
 

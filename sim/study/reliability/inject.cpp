@@ -70,7 +70,7 @@ Reliability inject_study(const Settings& settings, std::size_t injections, doubl
                          const Progress& progress) {
   check_waveform_file(settings);
   reliability::rates_in_service(settings);  // A bad spectrum is refused before the training.
-  Reliability study{.request = settings};
+  Reliability study{.request = settings, .asked_goal = goal};
   with_threads(settings.run.threads, [&] {
     Stopwatch whole;
     const Settings design = for_campaign(settings, injections);

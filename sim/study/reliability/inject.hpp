@@ -45,7 +45,8 @@ struct Hardening {
 
 struct Reliability {
   Settings request;  ///< As the caller gave them.
-  Result result;     ///< Of the first chip without upsets.
+  double asked_goal = 0;
+  Result result;  ///< Of the first chip without upsets.
   StateTable state;
   std::vector<Injection> injections;
   Risk risk;

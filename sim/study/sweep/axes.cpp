@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "hdc/error.hpp"
+#include "sim/settings/config_file.hpp"
 #include "workloads/text.hpp"
 
 namespace hdxbar::sweep {
@@ -33,14 +34,35 @@ std::vector<std::string_view> items_of(std::string_view text) {
 
 bool is_enclosed(std::string_view item) { return item.find_first_of("'\"{") == 0; }
 
-void add_value(Axis& axis, const SettingTable& table, std::string_view text) {
-  table.assign(axis.key, text);
-  const SettingValue value = table.at(axis.key).value();
-  if (std::ranges::count(axis.values, value) > 0) return;
+void add_new(Axis& axis, std::string text, SettingValue value) {
   require(axis.values.size() < most_points,
           fmt::format("{} has more than the limit of {} values", axis.key, most_points));
-  axis.texts.emplace_back(text);
-  axis.values.push_back(value);
+  axis.texts.push_back(std::move(text));
+  axis.values.push_back(std::move(value));
+}
+
+void add_value(Axis& axis, const SettingTable& table, std::string_view text) {
+  table.assign(axis.key, text);
+  const Setting& setting = table.at(axis.key);
+  if (std::ranges::count(axis.values, setting.value()) > 0) return;
+  const bool is_file = setting.is_path && !text.empty();
+  add_new(axis, is_file ? std::filesystem::absolute(text).string() : std::string(text),
+          setting.value());
+}
+
+void add_config(Axis& axis, const std::filesystem::path& folder, const std::string& name) {
+  const bool is_preset = std::ranges::count(presets(), name, &Preset::name) > 0;
+  // Only to find its label, and any mistake in it.
+  Settings alone = load_settings();
+  apply_config(table_of(alone), is_preset ? name : (folder / name).string(), alone.given,
+               alone.config_files);
+  const std::string config = is_preset ? name : weakly_canonical(absolute(folder / name)).string();
+  if (std::ranges::count(axis.texts, config) > 0) return;
+  const SettingValue label = alone.run.label.empty() ? name : alone.run.label;
+  require(std::ranges::count(axis.values, label) == 0,
+          fmt::format("two configs are called '{}'; give each a run.label of its own",
+                      exact_text(label)));
+  add_new(axis, config, label);
 }
 
 void add_range(Axis& axis, const SettingTable& table, std::string_view item) {
@@ -76,11 +98,16 @@ void add_range(Axis& axis, const SettingTable& table, std::string_view item) {
   add_value(axis, table, parts[1]);
 }
 
-void add_item(Axis& axis, const SettingTable& table, std::string_view item) {
+/// A config's path starts in `folder`.
+void add_item(Axis& axis, const SettingTable& table, const std::filesystem::path& folder,
+              std::string_view item) {
   require(!item.empty(), fmt::format("{} has an empty value; write '' for no text", axis.key));
-  if (is_enclosed(item) && item.front() == item.back()) {
-    add_value(axis, table, item.substr(1, item.size() - 2));
-  } else if (number_in(table.at(axis.key).value()) && item.find(':') != std::string_view::npos) {
+  const bool quoted = is_enclosed(item) && item.front() == item.back();
+  if (quoted) item = item.substr(1, item.size() - 2);
+  if (axis.key == config_key) {
+    add_config(axis, folder, std::string(item));
+  } else if (!quoted && number_in(table.at(axis.key).value()) &&
+             item.find(':') != std::string_view::npos) {
     add_range(axis, table, item);
   } else {
     add_value(axis, table, item);
@@ -88,11 +115,12 @@ void add_item(Axis& axis, const SettingTable& table, std::string_view item) {
 }
 
 /// An item with an equals sign starts another axis.
-void add_axes(std::vector<Axis>& axes, const SettingTable& table, std::string_view text) {
+void add_axes(std::vector<Axis>& axes, const SettingTable& table, std::string_view text,
+              const std::filesystem::path& folder = {}) {
   bool started = false;
   for (const std::string_view item : items_of(text)) {
     if (started && (is_enclosed(item) || item.find('=') == std::string_view::npos)) {
-      add_item(axes.back(), table, item);
+      add_item(axes.back(), table, folder, item);
       continue;
     }
     started = true;
@@ -101,8 +129,8 @@ void add_axes(std::vector<Axis>& axes, const SettingTable& table, std::string_vi
             key + " cannot be swept, because it does not describe a run");
     require(std::ranges::count(axes, key, &Axis::key) == 0,
             key + " is swept twice; give all its values in one list");
-    axes.push_back({key, table.at(key).unit});
-    add_item(axes.back(), table, first);
+    axes.push_back({key, key == config_key ? Unit::none : table.at(key).unit});
+    add_item(axes.back(), table, folder, first);
   }
 }
 
@@ -118,7 +146,8 @@ std::vector<Axis> axes_of(const Settings& settings, std::span<const std::string>
   Settings scratch = settings;
   const SettingTable table = table_of(scratch);
   std::vector<Axis> axes;
-  if (!settings.study.over.empty()) add_axes(axes, table, settings.study.over);
+  if (!settings.study.over.empty())
+    add_axes(axes, table, settings.study.over, settings.study.over_folder);
   std::erase_if(axes, [&](const Axis& axis) { return settings.assigned.contains(axis.key); });
 
   std::vector<Axis> asked;

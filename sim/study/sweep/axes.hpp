@@ -13,11 +13,16 @@ namespace hdxbar::sweep {
 
 inline constexpr std::size_t most_points = 10'000;
 
+/// The key of the axis whose values are presets or config files.
+inline constexpr std::string_view config_key = "config";
+
 struct Axis {
   std::string key;
   Unit unit = Unit::none;
-  std::vector<std::string> texts;    ///< As they are assigned.
-  std::vector<SettingValue> values;  ///< What the setting makes of each. No two are equal.
+  std::vector<std::string> texts;  ///< As they are assigned, with paths in full.
+  /// What the setting makes of each, or of a config its run.label or else its name. No two are
+  /// equal.
+  std::vector<SettingValue> values;
 };
 
 /// Nothing for a flag or a text.

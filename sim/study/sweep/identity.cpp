@@ -25,6 +25,12 @@ class Digest {
     XXH3_128bits_update(&state_, bytes.data(), bytes.size());
   }
 
+  void add_samples(const Samples& samples) {
+    add(samples.labels);
+    add(samples.features.values());
+    for (const std::string& text : samples.texts) add(text);
+  }
+
   void add_setting(const Setting& setting) {
     add(setting.key);
     add(exact_text(setting.value()));
@@ -53,12 +59,15 @@ std::string content_digest(const Settings& settings, const Dataset& data) {
   for (const Column& column : data.schema.columns) {
     digest.add(std::to_string(column.categories.size()));
   }
-  for (const Samples* samples : {&data.train, &data.test}) {
-    digest.add(samples->labels);
-    digest.add(samples->features.values());
-    for (const std::string& text : samples->texts) digest.add(text);
-  }
+  digest.add_samples(data.train);
+  digest.add_samples(data.test);
   if (!settings.model_file.empty()) digest.add(read_file(settings.model_file));
+  return digest.text();
+}
+
+std::string samples_digest(const Samples& samples) {
+  Digest digest;
+  digest.add_samples(samples);
   return digest.text();
 }
 

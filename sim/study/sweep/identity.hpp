@@ -17,6 +17,8 @@ std::string text_digest(std::string_view text);
 /// Of the samples as they were read, and of the saved model if there is one.
 std::string content_digest(const Settings& settings, const Dataset& data);
 
+std::string samples_digest(const Samples& samples);
+
 /// Of the program, the content, and every setting that can change a result. Paths cannot: it is
 /// their content that counts.
 std::string run_digest(Settings settings, std::string_view content);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,6 +23,9 @@ struct SweepOutline {
   std::vector<sweep::Axis> axes;
   std::vector<InputFile> inputs;
   std::vector<std::string> digests;  ///< Of each point.
+  std::vector<Settings> configs;     ///< For each value of an axis of configs, a point that has it.
+  std::string data_records;          ///< For run.data_digest.
+  std::vector<std::string> notes;    ///< On data that has changed.
 };
 
 /// Keeps finished points, so that a sweep can be killed, resumed and shared out.
@@ -61,7 +65,7 @@ class Sweep {
   SweepOutline outline(const Progress& progress = no_progress);
 
   /// Checks all the points, and then hands over the result of each as soon as it is finished.
-  /// Neighbours that share a model train it once.
+  /// Neighbours that share a model train it once, or with run.repeats once for each seed.
   void run(std::vector<std::size_t> points, const std::function<void(std::size_t, Result)>& deliver,
            const Progress& progress = no_progress);
 
@@ -75,14 +79,16 @@ class Sweep {
     std::string inputs;
     ModelOptions model;
     std::size_t queries = 0;
+    std::size_t repeats = 1;
 
     bool operator==(const Group&) const = default;
   };
 
-  std::vector<Assignment> assignments_at(std::size_t point) const;
   /// Runs `job` with the point's settings, and names the point in an InputError.
   void at_point(std::size_t point, const std::function<void(const Settings&)>& job) const;
-  void read(std::size_t point, const Settings& settings);
+  void read(const Settings& settings);
+  /// The sweep::content_digest() of the point's inputs.
+  const std::string& content_of(std::size_t point, const Settings& settings);
   /// Throws an InputError for all that can be told of the points without training or simulating.
   void check(std::span<const std::size_t> points, const Progress& progress);
   /// Among neighbours that share a model, brings forward one point for each value of the settings
@@ -90,6 +96,7 @@ class Sweep {
   void order_by_demands(std::vector<std::size_t>& points) const;
 
   Settings base_;
+  std::string known_data_;  ///< The run.data_digest that was given.
   std::vector<sweep::Axis> axes_;
   std::vector<Group> groups_;
   std::vector<std::size_t> group_of_;
@@ -98,7 +105,7 @@ class Sweep {
   // Only the latest inputs are kept.
   std::string inputs_key_;
   Inputs inputs_;
-  std::string content_;
+  std::map<std::string, std::string> contents_;  ///< By the key of the inputs.
 };
 
 }  // namespace hdxbar

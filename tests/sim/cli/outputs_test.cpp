@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <boost/json.hpp>
 #include <filesystem>
 #include <map>
 
@@ -53,16 +54,20 @@ class Outputs : public testing::Test {
     EXPECT_TRUE(snapshot() == before);
   }
 
-  /// Takes the stamp off a config, which makes it as version 0.1.0 wrote it.
+  /// Makes a config as version 0.1.0 wrote it: without a stamp, and as the report quotes it.
   void unstamp(const std::string& name) const {
-    const std::string text = read_file(name);
-    folder.write(name, text.substr(text.find('\n') + 1));
+    const std::string page = read_file("out/report.html");
+    const std::string_view key = "\"config\": ";
+    const std::size_t start = page.find(key) + key.size();
+    const std::string quoted = page.substr(start, page.find("\\n\"", start) + 3 - start);
+    folder.write(name, boost::json::parse(quoted).as_string().c_str());
   }
 
   const ScratchFolder folder;
   const Words sweep{"sweep", "job.toml", "--over", "adc.bits=6,8", "--out", "out"};
   const Words search{"search", "job.toml", "--out", "out"};
   const Words inject{"inject", "job.toml", "--injections=50", "--goal=1", "--out", "out"};
+  const Words compare{"compare", "job.toml", "--against", "adc.bits=4", "--out", "out"};
   const Words run{"run", "job.toml", "--out", "out"};
   const Words arrays{"export", "--model", "model.npz", "--out", "out"};
   const Words images = arrays + Words{"job.toml", "--format=readmemh"};
@@ -129,7 +134,7 @@ TEST_F(Outputs, NothingIsWrittenIntoAFolderOfSamples) {
 
 TEST_F(Outputs, EveryFileOfAFolderIsReplacedIfItIsOursAndOnlyThen) {
   for (const Words& command :
-       {run, sweep, search, inject, inject + Words{"--replay=0"}, arrays, images}) {
+       {run, sweep, compare, search, inject, inject + Words{"--replay=0"}, arrays, images}) {
     expect_done(command);
     expect_done(command);
     Words names;
@@ -150,7 +155,8 @@ TEST_F(Outputs, CommandsCanShareAFolderWithEachOtherAndWithTheUser) {
   folder.write("out/notes.txt", "mine");
   folder.write("out/result.json", "");  // As a shell's > leaves it.
   for (int round = 0; round < 2; ++round) {
-    for (const Words& command : {run, sweep, search, inject, arrays, images}) expect_done(command);
+    for (const Words& command : {run, sweep, compare, search, inject, arrays, images})
+      expect_done(command);
   }
   EXPECT_EQ(read_file("out/notes.txt"), "mine");
 }
@@ -159,7 +165,8 @@ TEST_F(Outputs, AnEditedConfigIsTheUsers) {
   expect_done(search);
   folder.write("out/best.toml", read_file("out/best.toml") + "\n[sense]\nnoise = \"1%\"\n");
   expect_refused(search, "hdxbar did not write it");
-  unstamp("out/best.toml");
+  const std::string edited = read_file("out/best.toml");
+  folder.write("out/best.toml", edited.substr(edited.find('\n') + 1));
   expect_refused(search, "hdxbar did not write it");
 }
 
