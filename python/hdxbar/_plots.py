@@ -1,10 +1,12 @@
 """Figures for a paper, in matplotlib. The titles and units of their axes come from the C++ side."""
 
+import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
@@ -18,6 +20,18 @@ POINTS = 8
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999"]
 MARKERS = "os^Dv<>PX"
 LINES: list[Any] = ["-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2))]
+
+
+class PaperFigure(Figure):
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        # Publishers refuse the Type 3 fonts that matplotlib embeds by default.
+        with rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        """For a notebook, which otherwise shows only the figures of pyplot."""
+        self.savefig(image := io.BytesIO(), format="png")
+        return image.getvalue()
 
 
 def _plain(text: object) -> str:
@@ -38,7 +52,7 @@ def _style(series: int) -> dict[str, Any]:
 def canvas(ax: Axes | None) -> Axes:
     """The caller's axes, or new ones at a column's width that pyplot knows nothing of."""
     if ax is None:
-        ax = Figure(figsize=(COLUMN_INCHES, 2.5), dpi=150, layout="constrained").add_subplot()
+        ax = PaperFigure(figsize=(COLUMN_INCHES, 2.5), dpi=150, layout="constrained").add_subplot()
     ax.tick_params(labelsize=POINTS)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
@@ -149,7 +163,8 @@ def draw_sweep(ax: Axes, table: pd.DataFrame, y: str, x: str | None, by: str | N
         ax.plot(at, rows[column] / size, label=f" {label}", **style)
         if f"{name}.low" in table and column.endswith(".mean"):
             ends = rows[f"{name}.low"] / size, rows[f"{name}.high"] / size
-            if _is_numeric(table[x]):
+            # More than two bands could not be told apart.
+            if _is_numeric(table[x]) and len(labels) <= 2:
                 ax.fill_between(at, *ends, color=style["color"], alpha=0.15, linewidth=0)
             else:
                 ax.vlines(at, *ends, color=style["color"], linewidth=1)
@@ -173,6 +188,7 @@ def _draw_intervals(ax: Axes, intervals: Mapping[str, Any], title: str, size: fl
     rows = np.arange(len(intervals))
     ax.hlines(rows, low, high, color=COLOURS[0], linewidth=1)
     ax.plot(mean, rows, "o", color=COLOURS[0], markersize=4)
+    ax.locator_params(axis="x", nbins=4)
     ax.axvline(0, color="0.3", linewidth=0.8, linestyle=":")
     _name_rows(ax, list(intervals))
     _finish(ax, title)
@@ -184,9 +200,9 @@ def _name_rows(ax: Axes, names: Sequence[str]) -> None:
 
 
 def _draw_recalls(ax: Axes, sides: Sequence[tuple[str, Any]]) -> None:
-    """Of the 12 classes that the last side recalls worst."""
-    last = sides[-1][1]["recall"]
-    names = sorted((name for name in last if last[name] is not None), key=last.get)[:12]
+    """Of the 12 classes that are recalled worst."""
+    asked = [name for name, recall in sides[0][1]["recall"].items() if recall is not None]
+    names = sorted(asked, key=lambda name: sum(side["recall"][name] for _, side in sides))[:12]
     for series, (label, side) in enumerate(sides):
         style = _style(series) | {"linestyle": "none", "markersize": 5}
         recalls = [100 * side["recall"][name] for name in names]
@@ -220,13 +236,13 @@ def _draw_causes(ax: Axes, result: Any) -> None:
     effects = result["explanation"]["effects"]
     losses = {"Mapping": result["explanation"]["mapping"]}
     losses |= {name.capitalize(): effect["alone"] for name, effect in effects.items()}
-    _draw_intervals(ax, losses, "Accuracy lost (percentage points)")
+    _draw_intervals(ax, losses, "Accuracy lost (points)")
 
 
 def _draw_differences(ax: Axes, result: Any) -> None:
     fields = {"Accuracy": "accuracy", "Balanced accuracy": "balanced_accuracy", "Macro F1": "f1"}
     intervals = {name: result["difference"][field] for name, field in fields.items()}
-    _draw_intervals(ax, intervals, "{1} less {0} (percentage points)".format(*result["names"]))
+    _draw_intervals(ax, intervals, "{1} less {0} (points)".format(*result["names"]))
 
 
 def _draw_front(ax: Axes, search: Any) -> None:
@@ -272,7 +288,7 @@ def _draw_targets(ax: Axes, study: Any) -> None:
     losses = {
         name: study["targets"][name]["harm"]["accuracy_loss"] for name in study["ranking"][:10]
     }
-    _draw_intervals(ax, losses, "Accuracy lost (percentage points)")
+    _draw_intervals(ax, losses, "Accuracy lost (points)")
     ax.xaxis.get_offset_text().set_fontsize(POINTS)
 
 

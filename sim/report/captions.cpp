@@ -162,7 +162,7 @@ Caption caption_of(std::string_view key, std::span<const double> values) {
   // Ages read best each in a unit of its own: 1 s, 1 h, 1 y.
   const bool own_units = unit == Unit::second && greatest >= 3600;
   if (!own_units && !values.empty()) choose_unit(caption, greatest, unit);
-  if (is_difference) caption.unit = "percentage points";
+  if (is_difference) caption.unit = "points";
 
   std::set<double> distinct;
   for (const double value : values) {

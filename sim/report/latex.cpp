@@ -106,7 +106,7 @@ std::vector<std::string> figure_cells(std::string_view field, std::span<const do
   const Caption caption = caption_of(field, values);
   std::vector<std::string> cells{caption.title()};
   for (const double value : values) {
-    const double scaled = value / caption.size;
+    const double scaled = value * (1 / caption.size);
     // Three significant digits, with their zeros.
     const int decimals = caption.unit == "%" || !(scaled > 0)
                              ? 2

@@ -23,14 +23,14 @@ def test_a_comparison_pairs_the_chips_of_two_runs(small):
     energy = second.hardware.energy_j.total - first.hardware.energy_j.total
     assert found.differences().difference["energy_j"] == pytest.approx(energy, abs=0)
     assert "second design has the higher accuracy" in repr(found)
-    assert found.plot().axes[0].get_xlabel() == "Second less First (percentage points)"
+    assert found.plot().axes[0].get_xlabel() == "Second less First (points)"
 
 
 def test_designs_that_cannot_be_paired_are_refused(small):
     for against, cause in [
         ({"run.chips": 3}, "run.chips is 2 in the first design and 3"),
         ({"run.seed": 2}, "different queries"),
-        ({"data.test_share": 0.5}, "different queries"),
+        ({"data.synthetic.classes": 5}, "different queries"),
         ("hermes", "neither a preset nor a file"),
     ]:
         with pytest.raises(hdxbar.InputError, match=cause):
@@ -104,7 +104,7 @@ def test_each_result_has_its_figures_and_its_table(small):
     titles = {
         "chips": "Accuracy (%)",
         "recall": "Recall (%)",
-        "causes": "Accuracy lost (percentage points)",
+        "causes": "Accuracy lost (points)",
         "energy": "Energy per query (nJ)",
         "area": "Area (mm²)",
     }

@@ -73,7 +73,20 @@ def test_a_sweep_draws_each_point_and_a_band_for_each_series(small, tmp_path):
     page = Page(tmp_path)
     assert len(page.marks("accuracy", "symbol")) == 8
     assert len(page.marks("accuracy", "area")) == len(page.marks("loss", "area")) == 2
-    assert {"1 d", "1 y", *HOSTILE[:2]} <= set(page.labels("accuracy"))
+    assert page.charts["accuracy"].get("width") == "88mm"
+    assert len({mark.get("d") for mark in page.marks("accuracy", "symbol")}) == 2
+    assert {"Device age", "1 d", "1 y", *HOSTILE[:2]} <= set(page.labels("accuracy"))
+
+
+def test_a_comparison_draws_its_differences_and_both_chips(small, tmp_path):
+    against = {"chip.design": "digital", "run.label": HOSTILE[1]}
+    found = hdxbar.compare(settings=small, against=against)
+    found.save(tmp_path)
+    page = Page(tmp_path)
+    assert f"{100 * found.difference.accuracy.mean:.2f}" in page.labels("paired-differences")
+    load = found.first.hardware.utilisation.associative_memory
+    assert f"{load:.1%}" in page.labels("the-chip-first")
+    assert "<img" not in re.sub(r'"[^"]*"', "", page.main)
 
 
 def test_a_search_draws_its_front(small, tmp_path):

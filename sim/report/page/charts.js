@@ -23,7 +23,7 @@ const dotted = [1.5, 3];
 const font = "Helvetica, Arial, sans-serif";
 const theme = {
   axis: { labelFont: font, titleFont: font, labelFontSize: 12, titleFontSize: 12, titleFontWeight: "normal",
-          titlePadding: 8, gridColor: "#eceef2", labelLimit: 215 },
+          titlePadding: 8, gridColor: "#eceef2", labelLimit: 240 },
   legend: { labelFont: font, titleFont: font, labelFontSize: 12, titleFontSize: 12, titleFontWeight: "normal",
             labelLimit: 260, titleLimit: 330 },
   text: { font, fontSize: 12 },
@@ -32,15 +32,23 @@ const drawings = [];
 // A column of 88 mm has so many pixels, which makes the text 8 points high.
 const column = { mm: 88, pixels: 374 };
 
-// Draws the chart so that, with its axes and legends, it is `width` pixels wide.
+const sizeOf = (svg) => svg.match(/ width="([\d.]+)" height="([\d.]+)"/);
+
+// Draws the chart so that, with its axes, labels and legend, it is about `width` pixels wide.
 async function drawAtWidth(spec, width, container) {
-  const scaled = Math.max(170, Math.min(300, 0.5 * width));
-  const legendColumns = (labels) => Math.max(1, Math.floor((width - 60) / (50 + 6.5 * greatest(labels.map((label) => label.length)))));
-  const whole = {
-    padding: 4, background: "white", ...structuredClone(spec), width: width - 8,
-    height: spec.keepsHeight ? spec.height : scaled, autosize: { type: "fit-x" } };
-  if (spec.series?.length > 1) whole.legends[0].columns = legendColumns(spec.series);
+  const whole = { padding: 6, background: "white", ...structuredClone(spec), width: width - 70,
+                  height: spec.keepsHeight ? spec.height : Math.max(170, Math.min(300, 0.5 * width)) };
+  if (spec.series?.length > 1) {
+    const entry = (spec.legends[0].symbolSize ? 50 : 30) + 6.5 * greatest(spec.series.map((name) => name.length));
+    whole.legends[0].columns = Math.max(1, Math.floor((width - 60) / entry));
+  }
   const view = new (load("vega-view").View)(load("vega-parser").parse(whole, theme), { renderer: "svg", container });
+  // What lies around the plot is known only once it is drawn, and moves a little with it.
+  for (let pass = 0; pass < 3; ++pass) {
+    const excess = sizeOf(await view.toSVG())[1] - width;
+    if (Math.abs(excess) <= 2) break;
+    view.width(Math.max(70, view.width() - excess));
+  }
   return view.runAsync();
 }
 
@@ -56,7 +64,8 @@ function addChart(parent, title, caption, spec, className = "") {
   drawings.push(Promise.resolve().then(async () => {
     await drawAtWidth(spec, Math.max(300, Math.min(holder.clientWidth, spec.widest ?? Infinity)), holder);
     const printed = await (await drawAtWidth(spec, column.pixels)).toSVG();
-    const svg = printed.replace(/ width="([\d.]+)" height="([\d.]+)"/, (_, width, height) =>
+    const [size, width, height] = sizeOf(printed);
+    const svg = printed.replace(size,
       ` width="${column.mm}mm" height="${(column.mm * height / width).toFixed(1)}mm"`);
     link.href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
     link.download = `${title.toLowerCase().replace(/[^a-z0-9]+/g, "-")}.svg`;
@@ -117,6 +126,7 @@ const colour = field("colour", "series");
 const marker = { fill: colour, shape: field("shape", "series") };
 const line = { stroke: colour, strokeDash: field("dash", "series") };
 const place = { x: field("x"), y: field("y") };
+const words = (text, at) => ({ type: "text", encode: { update: { ...at, ...constants({ text, align: "right", fill: "#333" }) } } });
 const inOrder = (points) => {
   const series = [...new Set(points.map((point) => point.series))];
   return points.slice().sort((first, second) =>
@@ -130,15 +140,23 @@ function lineChart(points, x, y, legend) {
                 new Set(points.map((point) => point.x)).size;
   const band = { x: field("x"), y: field("y", "low"), y2: field("y", "high") };
   const reference = { x: field("x"), y: field("y", "reference"), stroke: alike ? { value: "#444" } : colour };
+  const bars = mark("rule", "own", { ...band, stroke: colour, strokeWidth: { value: 1.2 } });
+  const series = [...new Set(points.map((point) => point.series))];
   const joined = [
-    has("low") && mark("area", "own", { ...band, fill: colour, fillOpacity: { value: 0.15 } }),
+    // More than two bands could not be told apart.
+    has("low") && (series.length > 2 ? bars : mark("area", "own", { ...band, fill: colour, fillOpacity: { value: 0.15 } })),
     has("reference") && mark("line", "own", { ...reference, ...constants({ strokeDash: dotted, strokeWidth: 1.5 }) }),
     mark("line", "own", { ...place, ...line, strokeWidth: { value: 1.6 } })];
   const separate = [
-    has("low") && mark("rule", "own", { ...band, stroke: colour, strokeWidth: { value: 1.5 } }),
+    has("low") && bars,
     has("reference") && mark("symbol", "own", { ...reference, ...constants({ shape: "stroke", size: 260 }) })];
-  return plot(inOrder(points), x, y, { legend, marks: [...(x.separate ? separate : joined),
+  const spec = plot(inOrder(points), x, y, { legend, marks: [...(x.separate ? separate : joined),
     mark("symbol", "own", { ...place, ...tooltip, ...marker, size: { value: 48 } })].filter(Boolean) });
+  if (has("reference")) {
+    const last = inOrder(points).filter((point) => point.series === series[0]).at(-1);
+    spec.marks.push(words("Software", { x: { scale: "x", value: last.x }, y: { scale: "y", value: last.reference, offset: -5 } }));
+  }
+  return spec;
 }
 
 function scatterChart(points, x, y, colours) {
@@ -180,14 +198,18 @@ function histogram(bins, x, y) {
                           fill: colour, fillOpacity: { value: 0.75 } })] });
 }
 
-// Adds a dashed line across a plot, at a value of its scale "x" or "y".
-function withRule(spec, scale, value) {
+// Adds a named, dashed line across a plot, at a value of its scale "x" or "y".
+function withRule(spec, scale, value, name) {
   const { domain } = spec.scales.find((candidate) => candidate.name === scale);
   domain.splice(0, 2, Math.min(domain[0], value), Math.max(domain[1], value));
   const [across, size] = scale === "x" ? ["y", "height"] : ["x", "width"];
   spec.marks.push({ type: "rule", encode: { update: {
     [scale]: { scale, value }, [`${across}2`]: { signal: size },
     ...constants({ [across]: 0, stroke: "#333", strokeDash: [5, 4] }) } } });
+  const label = words(name, scale === "x" ? { x: { scale, value }, y: { value: -4 } }
+    : { x: { signal: "width" }, y: { scale, value, offset: -4 } });
+  if (scale === "x") label.encode.update.align = { value: "center" };
+  spec.marks.push(label);
   return spec;
 }
 

@@ -27,7 +27,7 @@ function comparePage({ result, details }) {
     barChart(Object.entries(shares).map(([key, name]) => (
       { name, value: 100 * difference[key].mean, low: 100 * difference[key].low,
         high: 100 * difference[key].high, text: inPoints(difference[key].mean) })),
-    "Difference (percentage points)"));
+    "Difference (points)"));
   const [before, after] = [first, second].map(({ hardware }) => hardware.accuracy.chips);
   const ends = [least([...before, ...after]), greatest([...before, ...after])].map((value) => 100 * value);
   addChart(section, "Chip by chip", "Each point is one chip in both designs. On the line they are equal.",

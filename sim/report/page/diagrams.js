@@ -61,7 +61,7 @@ function addChipDiagram(section, title, hardware) {
   const blockOf = (line) => blocks.find((block) => line.component.split(".")[0] === block);
   const gauge = (bill, symbol, block) => {
     const amount = sum(bill.lines.filter((line) => blockOf(line) === block).map((line) => line.amount));
-    const area = amount < 1e-9 ? `${digits(amount * 1e12)} µm²` : quantity(amount, symbol);
+    const area = amount < 1e-7 ? `${digits(amount * 1e12)} µm²` : quantity(amount, symbol);
     return amount > 0 && { text: symbol === "m²" ? area : quantity(amount, symbol), share: amount / bill.total };
   };
   const costs = (block) => [gauge(hardware.energy_j, "J", block), gauge(hardware.area_breakdown_m2, "m²", block)];
@@ -72,7 +72,7 @@ function addChipDiagram(section, title, hardware) {
   const shared = new Set(hardware.energy_j.lines.filter((line) => !blockOf(line)).map((line) => spaced(line.component)));
   if (shared.size > 0) boxes.push({ name: "Whole chip", gauges: costs(undefined) });
   addChart(section, title,
-    "A query passes the blocks from the top. Bars are shares of the chip's energy and area, and of the time " +
+    "A query passes the blocks from the top. Each has its own clock and control. Bars are shares of the chip's energy and area, and of the time " +
     `at full load. The ${spaced(hardware.limiting_block)} sets the throughput.` +
     (shared.size > 0 ? ` The last box has ${[...shared].join(", ")}.` : ""),
     blockChart(boxes, ["Energy", "Area", "Load"]));

@@ -26,11 +26,11 @@ function addChipsChart(section, { data, reference, hardware, settings }) {
   const chips = hardware.accuracy.chips;
   const bins = binned(chips.map((share) => [Math.round(share * data.queries), 1]), 100 / data.queries);
   addChart(section, "Accuracy of the chips",
-    `The dashed line is the software. ${percent(hardware.yield.mean, 1)} of the chips reach ` +
+    `${percent(hardware.yield.mean, 1)} of the chips reach ` +
     `${percent(hardware.yield.least_accuracy)} in ${settings["yield.metric"].replace("-", " ")} (95% interval: ` +
     `${span(hardware.yield, (share) => percent(share, 1))}).`,
     withRule(histogram(bins, { title: "Accuracy (%)" }, { title: "Share of the chips (%)" }),
-      "x", 100 * reference.accuracy));
+      "x", 100 * reference.accuracy, "Software"));
 }
 
 function addLossChart(section, { mapping, effects }) {
@@ -38,13 +38,14 @@ function addLossChart(section, { mapping, effects }) {
   addChart(section, "Loss by cause", "Each effect alone, with its 95% interval. A negative loss is a gain.",
     barChart(losses.map(([name, { mean, low, high }]) => (
       { name: capitalised(name), value: 100 * mean, low: 100 * low, high: 100 * high, text: inPoints(mean) })),
-    "Accuracy lost (percentage points)"));
+    "Accuracy lost (points)"));
 }
 
 // `sides` are pairs of a name, and of figures that have each class's recall.
 function addRecallChart(section, sides) {
   const most = 12;
-  const recalls = Object.entries(sides.at(-1)[1].recall).filter(([, recall]) => recall !== null);
+  const recalls = Object.entries(sides[0][1].recall).filter(([, recall]) => recall !== null)
+    .map(([name]) => [name, sum(sides.map(([, { recall }]) => recall[name]))]);
   const names = recalls.sort((first, second) => first[1] - second[1]).slice(0, most).map(([name]) => name);
   addChart(section, "Recall by class",
     `The share of a class's queries that are answered rightly${recalls.length > most ? `, for the ${most} worst classes` : ""}.`,
@@ -124,10 +125,10 @@ function addPowerChart(section, { hardware, cmos }) {
 function addLatencyChart(section, { latency_s: latency }, details) {
   const unit = unitFor(latency.mean, "s");
   addChart(section, "Latency",
-    `The dashed line is the mean. 99% of the queries take at most ${quantity(latency.p99, "s")}.`,
+    `99% of the queries take at most ${quantity(latency.p99, "s")}.`,
     withRule(histogram(binned(details.latency_cycles, details.clock_s / unit.size),
       { title: `Latency (${unit.name})` }, { title: "Share of the queries (%)" }),
-    "x", latency.mean / unit.size));
+    "x", latency.mean / unit.size, "Mean"));
 }
 
 function addConductanceChart(section, { bin_s: width, age_s: age, devices, levels }) {

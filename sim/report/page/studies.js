@@ -29,12 +29,12 @@ function drawSweep(section, { axes, columns, rows, places, uneven }, view) {
     high: 100 * value(`${name}.high`), tip: percent(value(`${name}.mean`)), ...more?.(value) }));
 
   section.replaceChildren();
-  addChart(section, "Loss", "The software's accuracy less the chips'. Bands are 95% intervals over chips and " +
+  addChart(section, "Loss", "The software's accuracy less the chips'. Bands and bars are 95% intervals over chips and " +
     "queries together; with one chip, over the queries.",
   lineChart(shares("hardware.loss", (value) => ({ tip: inPoints(value("hardware.loss.mean")) })),
-    x, { title: "Accuracy lost (percentage points)" }, legend));
+    x, { title: "Accuracy lost (points)" }, legend));
   addChart(section, "Accuracy",
-    "Bands are 95% intervals of the chips' mean on these queries alone, or with run.repeats over the seeds. " +
+    "The 95% intervals are of the chips' mean on these queries alone, or with run.repeats over the seeds. " +
     `The software is ${along.numbers ? "dotted" : "a dash"}.`,
     lineChart(shares("hardware.accuracy", (value) => ({ reference: 100 * value("reference.accuracy") })),
       x, { title: "Accuracy (%)" }, legend));
@@ -107,14 +107,14 @@ function searchPage({ result: search, details }) {
   const fronts = [["pcm", palette[0]], ["digital", palette[2]]]
     .filter(([chip]) => near.some((trial) => trial.on_own_front && trial.chip === chip)).map(([, colour]) => colour);
   addChart(addSection(), "Pareto front",
-    "One chip of each design, on a part of the training data. The dashed line is the allowed loss; the " +
+    "One chip of each design, on a part of the training data. The " +
     "best design is the cheapest that also held on the other parts. Far worse designs are left out.",
     withRule(scatterChart([...dots("Tried", 24, near.filter((trial) => !trial.on_own_front)),
       ...dots("PCM front", 50, near.filter((trial) => trial.on_own_front && trial.chip === "pcm")),
       ...dots("Digital front", 50, near.filter((trial) => trial.on_own_front && trial.chip !== "pcm")),
       ...dots("Baseline", 150, [trials[0]]), ...dots("Best", 150, [winner])],
     { title: `${capitalised(objective)} (${unit.name})`, log: true },
-    { title: "Validation accuracy (%)" }, ["#c3c9d2", ...fronts, palette[6], palette[1]]), "y", 100 * floor), "wide");
+    { title: "Validation accuracy (%)" }, ["#c3c9d2", ...fronts, palette[6], palette[1]]), "y", 100 * floor, "Least allowed"), "wide");
   addTable("The two designs", ["Setting", "Baseline", "Best"],
     Object.entries(winner.design).map(([name, value]) => [name, trials[0].design[name], value]), true);
   addRunSections(best, details, " of the best design");
