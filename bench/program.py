@@ -6,8 +6,8 @@ from typing import Any
 
 
 def hdxbar(command: str, *words: str) -> Any:
-    """The JSON result of a command. A word with '=' is a setting; the others go as they are."""
-    arguments = [f"--set={word}" if "=" in word else word for word in words]
+    """The JSON result of a command. A word KEY=VALUE is a setting; the others go as they are."""
+    arguments = [f"--set={word}" if "=" in word and word[0] != "-" else word for word in words]
     done = subprocess.run(
         ["hdxbar", command, "--json", *arguments], check=True, stdout=subprocess.PIPE
     )

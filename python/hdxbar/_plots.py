@@ -204,7 +204,7 @@ def _draw_recalls(ax: Axes, sides: Sequence[tuple[str, Any]]) -> None:
     asked = [name for name, recall in sides[0][1]["recall"].items() if recall is not None]
     names = sorted(asked, key=lambda name: sum(side["recall"][name] for _, side in sides))[:12]
     for series, (label, side) in enumerate(sides):
-        style = _style(series) | {"linestyle": "none", "markersize": 5}
+        style: dict[str, Any] = _style(series) | {"linestyle": "none", "markersize": 5}
         recalls = [100 * side["recall"][name] for name in names]
         ax.plot(recalls, range(len(names)), label=f" {_plain(label)}", fillstyle="none", **style)
     _name_rows(ax, names)

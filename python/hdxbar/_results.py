@@ -64,7 +64,10 @@ class Result(_Outcome[_core.Result]):
 
         from ._samples import typed_classes
 
-        return pd.Index(typed_classes(list(self.data.queries_by_class), self._labels))
+        classes: pd.Index[Any] = pd.Index(
+            typed_classes(list(self.data.queries_by_class), self._labels)
+        )
+        return classes
 
     @cached_property
     def _inspection(self) -> _core.Inspection:

@@ -73,7 +73,7 @@ def typed_classes(names: list[str], values: dict[str, Any] | None = None) -> lis
 
 
 def _dense(matrix: Any, source: str) -> NDArray[Any]:
-    check_shape(*matrix.shape, source)
+    check_shape(matrix.shape[0], matrix.shape[1], source)
     # Only a column without zeros can have an offset that needs double precision.
     full = np.diff(matrix.tocsc().indptr).max(initial=0) >= matrix.shape[0]
     return np.asarray(matrix.astype(_float_type(matrix) if full else np.float32).toarray())

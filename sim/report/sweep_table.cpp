@@ -1,12 +1,11 @@
 #include "sim/report/sweep_table.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/json.hpp>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "sim/report/json.hpp"
 #include "sim/study/notes.hpp"
@@ -80,29 +79,36 @@ SweepCell saved_cell(const json::value& saved) {
   return parse_quantity(saved.as_string(), Unit::none).value();
 }
 
-/// By the values of as few axes as will do: "At device.age = 1 d or 1 y".
+/// The points as few blocks, each with the conditions on the axes that give it.
+std::vector<std::string> point_blocks(std::span<const sweep::Axis> axes,
+                                      std::span<const std::size_t> points) {
+  if (axes.empty()) return {""};
+  const sweep::Axis& axis = axes.front();
+  const std::size_t stride = sweep::count_points(axes.subspan(1));
+  std::map<std::size_t, std::vector<std::size_t>> rests;  // By the place on the first axis.
+  for (const std::size_t point : points) rests[point / stride].push_back(point % stride);
+  std::map<std::vector<std::size_t>, std::vector<std::string>> labels;
+  for (const auto& [place, rest] : rests) labels[rest].push_back(label_at(axis, place));
+
+  std::vector<std::string> blocks;
+  for (const auto& [place, rest] : rests) {
+    const std::vector<std::string> own = std::exchange(labels[rest], {});
+    if (own.empty()) continue;
+    const std::string condition =
+        own.size() == axis.values.size() ? "" : axis.key + " = " + listed(own, "or");
+    for (const std::string& inner : point_blocks(axes.subspan(1), rest))
+      blocks.push_back(fmt::format("{}{}{}", condition,
+                                   condition.empty() || inner.empty() ? "" : " with ", inner));
+  }
+  return blocks;
+}
+
+/// "At device.age = 1 d or 1 y".
 std::string name_points(std::span<const sweep::Axis> axes, std::span<const std::size_t> points) {
-  const auto describe = [&](std::span<const std::size_t> some) {
-    std::vector<std::set<std::size_t>> places(axes.size());
-    for (const std::size_t point : some) {
-      const std::vector<std::size_t> own = sweep::places_of(axes, point);
-      for (std::size_t axis = 0; axis < axes.size(); ++axis) places[axis].insert(own[axis]);
-    }
-    std::size_t combinations = 1;
-    std::vector<std::string> parts;
-    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-      combinations *= places[axis].size();
-      if (places[axis].size() == axes[axis].values.size()) continue;
-      std::vector<std::string> labels;
-      for (const std::size_t place : places[axis]) labels.push_back(label_at(axes[axis], place));
-      parts.push_back(axes[axis].key + " = " + listed(labels, "or"));
-    }
-    return combinations == some.size() ? fmt::format("{}", fmt::join(parts, " with ")) : "";
-  };
-  if (const std::string block = describe(points); !block.empty()) return "At " + block;
-  std::vector<std::string> each;
-  for (const std::size_t& point : points) each.push_back('(' + describe({&point, 1}) + ')');
-  return "At " + listed(each);
+  std::vector<std::string> blocks = point_blocks(axes, points);
+  if (blocks.size() == 1) return "At " + blocks.front();
+  for (std::string& block : blocks) block = fmt::format("({})", block);
+  return "At " + listed(blocks);
 }
 
 }  // namespace

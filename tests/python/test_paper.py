@@ -1,5 +1,7 @@
 """Comparisons, and the tables and figures that go into a paper."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,7 +69,9 @@ def test_a_note_is_given_once_with_its_points(small):
     (aged,) = (note for note in notes if "extrapolated" in note)
     assert aged.startswith("At device.age = 1 y or 10 y: The device's")
     (clipped,) = (note for note in notes if "clipped" in note)
-    assert clipped.startswith("At adc.headroom = -90%, -80% or -70%: ") and " to " in clipped
+    assert re.fullmatch(
+        r"At .*adc.headroom = -90%, -80% or -70%.*: [\d.]+ to [\d.]+% of the .*", clipped
+    )
 
 
 def test_a_users_words_stay_text_in_latex_and_in_a_figure(small):

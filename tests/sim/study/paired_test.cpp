@@ -95,7 +95,7 @@ TEST(Paired, EachMetricsIntervalCoversAKnownDifference) {
   }
   // With more chips than have their answers kept.
   EXPECT_THAT(
-      paired_coverage({.chips = 64, .queries = 100, .shift = 0.5F}, Metric::balanced_accuracy),
+      paired_coverage({.chips = 64, .queries = 500, .shift = 0.5F}, Metric::balanced_accuracy),
       about_95);
 }
 
