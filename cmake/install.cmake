@@ -4,7 +4,9 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-install(TARGETS hdxbar COMPONENT program)
+if(NOT HDXBAR_LEAN)
+  install(TARGETS hdxbar COMPONENT program)
+endif()
 install(FILES LICENSE README.md workloads/sets/letter.md TYPE DOC COMPONENT program)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs COMPONENT program)
 
@@ -21,6 +23,7 @@ install(EXPORT hdxbar NAMESPACE hdxbar:: FILE targets.cmake DESTINATION ${packag
 install(DIRECTORY rtl DESTINATION ${package_folder} COMPONENT development PATTERN bench EXCLUDE)
 
 write_basic_package_version_file(hdxbar-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/hdxbar-config.cmake cmake/dependencies.cmake
+configure_file(cmake/hdxbar-config.cmake.in hdxbar-config.cmake @ONLY)
+install(FILES cmake/dependencies.cmake cmake/find.cmake ${PROJECT_BINARY_DIR}/hdxbar-config.cmake
   ${PROJECT_BINARY_DIR}/hdxbar-config-version.cmake DESTINATION ${package_folder}
   COMPONENT development)

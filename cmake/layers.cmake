@@ -13,11 +13,15 @@ function(hdxbar_group_by_folder target)
   endforeach()
 endfunction()
 
-# hdxbar_layer(NAME): the static library hdxbar_NAME, from every source below the current folder.
+# hdxbar_layer(NAME [LEFT_OUT...]): the static library hdxbar_NAME, from every source below the
+# current folder but those whose paths from there begin with one of LEFT_OUT.
 # Sources in a simd/ folder are built once per instruction set and chosen at run time.
 function(hdxbar_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(left_out IN LISTS ARGN)
+    list(FILTER sources EXCLUDE REGEX "^${left_out}")
+  endforeach()
+  list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   add_library(hdxbar_${name} STATIC ${sources})
   hdxbar_group_by_folder(hdxbar_${name} ${sources})
   target_include_directories(hdxbar_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
@@ -33,11 +37,17 @@ endfunction()
 
 # Highway's AVX3_DL target brings the vector popcount, but also enables AVX-VNNI, which some
 # processors of that class lack. Only the auto-vectoriser would emit it, so that is off.
-# The SIMD routines need vectors of 128 bits or more: on x86, SSSE3 is the floor.
+# The SIMD routines need vectors of 128 bits or more: on x86, SSSE3 is the floor. They also need
+# vectors whose size is known when they are compiled, which rules out Arm's SVE and leaves NEON.
 set(HDXBAR_SIMD_OPTIONS -O3 -fno-tree-vectorize)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND HDXBAR_SIMD_OPTIONS -mssse3 -DHWY_WANT_AVX3_DL
-    "-DHWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_EMU128|HWY_SSE4)")
+    "-DHWY_DISABLED_TARGETS=(~(HWY_SSSE3|HWY_AVX2|HWY_AVX3|HWY_AVX3_DL))")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  list(APPEND HDXBAR_SIMD_OPTIONS
+    "-DHWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_EMU128|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+else()
+  message(FATAL_ERROR "hdxbar builds for x86-64 and aarch64, not for ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
 # hdxbar_embed(TARGET FUNCTION FILE...): compiles the files into TARGET and defines

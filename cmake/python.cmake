@@ -1,9 +1,6 @@
 # The Python package. A build leaves it ready to import in python/ of the build folder, and
 # pyproject.toml packs the component `python` into a wheel.
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 2.10 CONFIG REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS python/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${sources})
 hdxbar_group_by_folder(_core ${sources})

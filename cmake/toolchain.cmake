@@ -15,6 +15,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # No contraction: a compiler that fuses a*b+c on one path and not on another changes results.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
   -fno-math-errno -fno-semantic-interposition)
+# Files and texts are taken apart as char, which on Arm has no sign unless it is asked for.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_compile_options(-fsigned-char)
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)

@@ -6,5 +6,16 @@
 #SBATCH --cpus-per-task=2
 set -euo pipefail
 
-exec hdxbar sweep "$@" --set "run.threads=$SLURM_CPUS_PER_TASK" \
-  --shard "$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN))/$SLURM_ARRAY_TASK_COUNT"
+# Without --array, there is one task.
+tasks=${SLURM_ARRAY_TASK_COUNT:-1} step=${SLURM_ARRAY_TASK_STEP:-1}
+first=${SLURM_ARRAY_TASK_MIN:-0} last=${SLURM_ARRAY_TASK_MAX:-0} this=${SLURM_ARRAY_TASK_ID:-0}
+
+# A task knows only these figures. From a list with gaps, two tasks would run one shard and none
+# another.
+if (((last - first) / step + 1 != tasks || (this - first) % step != 0)); then
+  echo "The $tasks tasks from $first to $last are not one range; use --array=1-$tasks." >&2
+  exit 2
+fi
+
+exec hdxbar sweep "$@" --set "run.threads=${SLURM_CPUS_PER_TASK:-1}" \
+  --shard "$(((this - first) / step))/$tasks"

@@ -152,6 +152,10 @@ Model read_model(const std::vector<Member>& members, const std::filesystem::path
   } catch (const std::logic_error&) {  // What Boost.JSON throws for a missing key or a wrong type.
     throw refusal("its manifest lacks a field, or has one of the wrong type");
   } catch (const boost::system::system_error& error) {
+    // From Boost 1.83 on, those faults come as this too.
+    if (error.code() != boost::json::condition::parse_error) {
+      throw refusal("its manifest lacks a field, or has one of the wrong type");
+    }
     throw refusal(fmt::format("its manifest cannot be read ({})", error.code().message()));
   }
 }

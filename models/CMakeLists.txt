@@ -1,2 +1,3 @@
 hdxbar_layer(models)
-target_link_libraries(hdxbar_models PUBLIC hdxbar_hdc PRIVATE Boost::headers Eigen3::Eigen)
+target_link_libraries(hdxbar_models PUBLIC hdxbar_hdc
+  PRIVATE Boost::headers $<BUILD_INTERFACE:Eigen3::Eigen>)

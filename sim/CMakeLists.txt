@@ -1,25 +1,18 @@
-hdxbar_layer(sim)
+if(HDXBAR_LEAN)
+  hdxbar_layer(sim cli/ report/)
+else()
+  hdxbar_layer(sim cli/main)
+  target_link_libraries(hdxbar_sim PRIVATE Boost::program_options)
+endif()
 target_link_libraries(hdxbar_sim
-  PUBLIC hdxbar_models hdxbar_workloads PkgConfig::SystemC
-  PRIVATE Boost::json Boost::program_options tomlplusplus::tomlplusplus)
+  PUBLIC hdxbar_models hdxbar_workloads hdxbar::SystemC Threads::Threads
+  PRIVATE Boost::json tomlplusplus::tomlplusplus $<BUILD_INTERFACE:hdxbar::xxHash>)
 target_compile_definitions(hdxbar_sim
   PUBLIC SC_CPLUSPLUS=${HDXBAR_SYSTEMC_STANDARD}
   PRIVATE HDXBAR_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.toml)
 hdxbar_embed(hdxbar_sim preset_files ${presets})
-
-file(GLOB page CONFIGURE_DEPENDS report/page/*)
-hdxbar_embed(hdxbar_sim page_files ${page})
-
-find_path(HDXBAR_VEGA vega-view.min.js PATH_SUFFIXES share/javascript/vega REQUIRED)
-set(vega canvas dataflow encode event-selector expression format functions hierarchy loader parser
-  runtime scale scenegraph selection statistics time transforms util view view-transforms)
-list(TRANSFORM vega REPLACE ".+" "${HDXBAR_VEGA}/vega-\\0.min.js")
-find_file(HDXBAR_VEGA_LICENCE copyright PATH_SUFFIXES share/doc/libjs-vega REQUIRED)
-hdxbar_embed(hdxbar_sim vega_files ${vega} ${HDXBAR_VEGA_LICENCE})
-
-pkg_check_modules(XxHash REQUIRED libxxhash>=0.8)  # Only its header is used.
 
 # A saved point of a sweep is used again only by a program from the same sources.
 set(sources "")
@@ -35,6 +28,18 @@ add_custom_command(OUTPUT source_digest.cpp DEPENDS ${sources} ${presets} ${git_
   COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" -DOUTPUT=source_digest.cpp -DTOP=${PROJECT_SOURCE_DIR}
     -P ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
 target_sources(hdxbar_sim PRIVATE source_digest.cpp)
+
+if(HDXBAR_LEAN)
+  return()
+endif()
+
+file(GLOB page CONFIGURE_DEPENDS report/page/*)
+hdxbar_embed(hdxbar_sim page_files ${page})
+
+set(vega canvas dataflow encode event-selector expression format functions hierarchy loader parser
+  runtime scale scenegraph selection statistics time transforms util view view-transforms)
+list(TRANSFORM vega REPLACE ".+" "${HDXBAR_VEGA}/vega-\\0.min.js")
+hdxbar_embed(hdxbar_sim vega_files ${vega} ${HDXBAR_VEGA_LICENCE})
 
 add_executable(hdxbar cli/main.cpp)
 target_link_libraries(hdxbar PRIVATE hdxbar_sim)

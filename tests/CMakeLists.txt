@@ -1,7 +1,5 @@
-find_package(GTest REQUIRED)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/fuzz/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(fuzz|public)/[^/]*$")
 
 # All layers share one namespace. With every header in one source, a name that is defined twice is
 # a compile error, and not a silent mix-up at link time.
@@ -15,7 +13,7 @@ file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${includes}")
 add_executable(hdxbar_tests ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
 hdxbar_group_by_folder(hdxbar_tests ${sources})
 target_link_libraries(hdxbar_tests PRIVATE hdxbar_sim
-  Boost::json Eigen3::Eigen fmt::fmt hwy::hwy PkgConfig::Matio GTest::gmock)
+  Boost::json Eigen3::Eigen fmt::fmt hwy::hwy hdxbar::matio hdxbar::Random123 GTest::gmock)
 target_compile_definitions(hdxbar_tests PRIVATE HDXBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   HDXBAR_PROGRAM="$<TARGET_FILE:hdxbar>")
 add_dependencies(hdxbar_tests hdxbar)
@@ -28,7 +26,11 @@ add_test(NAME hdxbar_tests COMMAND hdxbar_tests)
 
 add_subdirectory(fuzz)
 
-# Never built here: scripts/check-install builds it against the installed package. This gives the
-# linter its flags.
-add_library(hdxbar_example OBJECT EXCLUDE_FROM_ALL ../examples/platform/platform.cpp)
+add_executable(hdxbar_dump EXCLUDE_FROM_ALL public/dump_records.cpp)
+target_link_libraries(hdxbar_dump PRIVATE hdxbar_workloads)
+
+# Never built here: scripts/check-install and scripts/check-lean build them. This gives the linter
+# their flags.
+add_library(hdxbar_example OBJECT EXCLUDE_FROM_ALL ../examples/platform/platform.cpp
+  ../workloads/formats/lean/absent.cpp)
 target_link_libraries(hdxbar_example PRIVATE hdxbar_sim)

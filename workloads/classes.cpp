@@ -25,7 +25,7 @@ void check_classes(Records& records, bool will_be_split) {
         records.source, counts.size(), most_classes));
   }
   const auto fraction = std::ranges::find_if(counts, [](const auto& entry) {
-    return std::fmod(parse_cell(entry.first).value_or(0), 1) != 0;
+    return std::abs(std::fmod(parse_cell(entry.first).value_or(0), 1)) > 0;
   });
   if (fraction != counts.end() && 2 * counts.size() > records.size()) {
     throw InputError(fmt::format(

@@ -8,6 +8,7 @@
 #include "workloads/classes.hpp"
 #include "workloads/formats/formats.hpp"
 #include "workloads/held.hpp"
+#include "workloads/recordings.hpp"
 #include "workloads/schema.hpp"
 #include "workloads/screening.hpp"
 #include "workloads/sets/catalogue.hpp"
@@ -44,8 +45,18 @@ void screen(Contents& contents, bool will_train) {
   if (will_train) note_likely_leaks(contents.records);
 }
 
+EncodedRecords encode_checked(Records& records, const Schema& schema, const DataOptions& options) {
+  if (records.holds_recordings()) {
+    check_recordings(records, schema, options);
+  } else if (options.steps > 0) {
+    records.notes.push_back(records.source +
+                            ": data.steps has no effect, as it holds no recordings");
+  }
+  return encode_records(records, schema);
+}
+
 Samples encode(Records& records, const DataOptions& options, Dataset& dataset) {
-  EncodedRecords encoded = encode_records(records, dataset.schema);
+  EncodedRecords encoded = encode_checked(records, dataset.schema, options);
   dataset.missing_filled += encoded.missing_filled;
   dataset.rows_dropped +=
       count_unknown_labels(records, encoded.samples, dataset.schema, options.unknown_labels);
@@ -53,12 +64,28 @@ Samples encode(Records& records, const DataOptions& options, Dataset& dataset) {
   return std::move(encoded.samples);
 }
 
-/// As gather() on every row, without a copy where nothing changes.
-Samples gather_all(Samples samples, const Schema& schema, std::string_view source) {
+Samples gather_some(const Samples& samples, std::span<const std::size_t> rows,
+                    const Records& records, const Schema& schema, const DataOptions& options) {
+  return records.holds_recordings() ? recording_samples(samples, records, rows, schema, options)
+                                    : gather(samples, rows, schema, records.source);
+}
+
+/// The same for every record, without a copy where nothing changes.
+Samples gather_all(Samples samples, const Records& records, const Schema& schema,
+                   const DataOptions& options) {
   if (schema.kind != SampleKind::signal && std::ranges::count(samples.labels, no_label) == 0) {
     return samples;
   }
-  return gather(samples, all_rows(0, samples.size()), schema, source);
+  const std::size_t count = records.holds_recordings() ? records.size() : samples.size();
+  return gather_some(samples, all_rows(0, count), records, schema, options);
+}
+
+Samples held_samples(Records& records, const Schema& schema, const DataOptions& options) {
+  Samples samples = encode_checked(records, schema, options).samples;
+  require(records.holds_recordings() || schema.kind != SampleKind::signal,
+          records.source + " must have three axes: recordings, steps and channels");
+  if (!records.holds_recordings()) return samples;
+  return gather_all(std::move(samples), records, schema, options);
 }
 
 void check_parts(const Dataset& dataset, bool will_train) {
@@ -102,7 +129,9 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
   if (!contents.test && !contents.split) {
     const bool is_signal = known != nullptr ? known->kind == SampleKind::signal
                                             : options.window > 0 && records.texts.empty();
-    contents.split = split_records(records, options, is_signal, seed);
+    // Recordings are held out whole, so their windows cannot overlap those of the training.
+    contents.split =
+        split_records(records, options, is_signal && !records.holds_recordings(), seed);
     // The fills are means over the training rows, so they show whether those are the same rows.
     if (known != nullptr &&
         learn_schema(records, contents.split->kept, options).columns != known->columns) {
@@ -118,12 +147,12 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
   Samples samples = encode(records, options, dataset);
   if (contents.test) {
     unify_spellings(*contents.test, &dataset.schema, options.spelling);
-    dataset.train = gather_all(std::move(samples), dataset.schema, records.source);
-    dataset.test =
-        gather_all(encode(*contents.test, options, dataset), dataset.schema, contents.test->source);
+    dataset.train = gather_all(std::move(samples), records, dataset.schema, options);
+    dataset.test = gather_all(encode(*contents.test, options, dataset), *contents.test,
+                              dataset.schema, options);
   } else {
-    dataset.train = gather(samples, training, dataset.schema, records.source);
-    dataset.test = gather(samples, contents.split->held_out, dataset.schema, records.source);
+    dataset.train = gather_some(samples, training, records, dataset.schema, options);
+    dataset.test = gather_some(samples, contents.split->held_out, records, dataset.schema, options);
   }
   check_parts(dataset, known == nullptr);
   if (dataset.rows_dropped > 0) {
@@ -141,7 +170,7 @@ Samples load_samples(const std::filesystem::path& path, const DataOptions& optio
   if (std::ranges::all_of(records.labels, &std::string::empty)) records.labels.clear();
   unify_spellings(records, &schema, options.spelling);
   mark_wild_values(records);
-  auto [samples, missing_filled] = encode_records(records, schema);
+  auto [samples, missing_filled] = encode_checked(records, schema, options);
   // Every row is to get a prediction, so it is the labels that go.
   if (count_unknown_labels(records, samples, schema, options.unknown_labels) > 0) {
     samples.labels.clear();
@@ -153,20 +182,20 @@ Samples load_samples(const std::filesystem::path& path, const DataOptions& optio
                     missing_filled));
   }
   if (notes != nullptr) notes->insert(notes->end(), records.notes.begin(), records.notes.end());
-  return gather_all(std::move(samples), schema, records.source);
+  return gather_all(std::move(samples), records, schema, options);
 }
 
 Dataset held_training_set(const HeldSamples& samples, const DataOptions& options) {
   Records records = held_records(samples, {options, nullptr});
   mark_wild_values(records);
   Dataset dataset{.schema = learn_schema(records, all_rows(0, records.size()), options)};
-  dataset.train = encode_records(records, dataset.schema).samples;
+  dataset.train = held_samples(records, dataset.schema, options);
   return dataset;
 }
 
 Samples held_queries(const HeldSamples& samples, const DataOptions& options, const Schema& schema) {
   Records records = held_records(samples, {options, &schema});
-  return encode_records(records, schema).samples;
+  return held_samples(records, schema, options);
 }
 
 }  // namespace hdxbar

@@ -33,8 +33,8 @@ Dataset load_dataset(const DataOptions& options, std::uint64_t seed, const Schem
 Samples load_samples(const std::filesystem::path& path, const DataOptions& options,
                      const Schema& schema, std::vector<std::string>* notes = nullptr);
 
-/// A set without test samples, from single rows or texts that are held in memory. Labels and
-/// categories are taken exactly as they are spelt.
+/// A set without test samples, from single rows, recordings or texts that are held in memory.
+/// Labels and categories are taken exactly as they are spelt.
 Dataset held_training_set(const HeldSamples& samples, const DataOptions& options);
 
 /// New samples for a model that learnt from such a set.

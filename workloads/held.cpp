@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "hdc/error.hpp"
+#include "workloads/recordings.hpp"
 #include "workloads/schema.hpp"
 #include "workloads/table/cell.hpp"
 #include "workloads/table/grid_records.hpp"
@@ -41,9 +43,15 @@ class HeldGrid final : public Grid {
 }  // namespace
 
 Records held_records(const HeldSamples& samples, const Request& request) {
-  Records records = samples.texts.empty()
-                        ? grid_records(HeldGrid(samples), request.with(LabelUse::elsewhere))
-                        : Records{.source = samples.source, .texts = samples.texts};
+  Records records{.source = samples.source, .texts = samples.texts};
+  if (samples.texts.empty()) {
+    records = samples.numbers.shape.size() == 2
+                  ? grid_records(HeldGrid(samples), request.with(LabelUse::elsewhere))
+                  : recording_records(samples.numbers, samples.source, request);
+  }
+  require(samples.labels.empty() || samples.labels.size() == records.size(),
+          fmt::format("{} has {} samples, but {} labels", samples.source, records.size(),
+                      samples.labels.size()));
   records.labels = samples.labels;
   return records;
 }

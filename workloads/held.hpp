@@ -14,7 +14,8 @@ namespace hdxbar {
 
 struct HeldSamples {
   std::string source;
-  Array numbers;                   ///< A matrix, with NaN where a value is missing.
+  /// A matrix, or recordings by steps by channels. NaN where a value is missing.
+  Array numbers;
   std::vector<std::string> names;  ///< One per column, or none.
   /// The columns of strings, which replace those of `numbers`. Empty where a value is missing.
   std::map<std::size_t, std::vector<std::string>> words;

@@ -20,6 +20,7 @@ struct TableOptions {
 };
 
 enum class SplitRule { automatic, random, ordered };
+enum class Layout { automatic, steps_first, channels_first };
 enum class UnknownLabels { refuse, drop };
 enum class Spelling { automatic, exact, loose };
 
@@ -45,7 +46,8 @@ struct DataOptions {
   std::string label;
   std::string features;
   std::string text;
-  bool wants_texts = false;  ///< The encoder takes nothing else.
+  bool wants_texts = false;    ///< The encoder takes nothing else.
+  bool wants_signals = false;  ///< Likewise.
   std::string ignore;
   std::string categorical;
   TableOptions table;
@@ -56,6 +58,8 @@ struct DataOptions {
   double test_share = 0.2;
   std::size_t window = 0;  ///< Above 0, rows are time steps and samples are windows of them.
   std::size_t stride = 1;
+  std::size_t steps = 0;  ///< Above 0, each recording is resampled to so many.
+  Layout layout = Layout::automatic;
 
   bool afrikaans = false;
   SyntheticOptions synthetic;

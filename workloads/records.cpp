@@ -8,6 +8,7 @@
 namespace hdxbar {
 
 std::string Records::describe(std::size_t column) const {
+  if (holds_recordings()) return fmt::format("channel {}", column + 1);
   if (names.empty() || names[column].empty()) return fmt::format("feature {}", column + 1);
   return "feature " + shown(names[column]);
 }

@@ -31,6 +31,9 @@ struct Records {
   std::vector<std::string> names;  ///< One per column of `numbers`, or none.
   /// The cells of the categorical columns, by their place in `numbers`. Empty where missing.
   std::map<std::size_t, std::vector<std::string>> words;
+  /// If the records are recordings, a row of `numbers` is a time step. These are then the first row
+  /// of each, and the number of all.
+  std::vector<std::size_t> starts;
   std::vector<std::string> texts;  ///< Instead of `numbers`.
   std::string text_name;
 
@@ -40,7 +43,11 @@ struct Records {
 
   std::vector<std::string> notes;
 
-  std::size_t size() const { return texts.empty() ? numbers.rows() : texts.size(); }
+  std::size_t size() const {
+    if (holds_recordings()) return starts.size() - 1;
+    return texts.empty() ? numbers.rows() : texts.size();
+  }
+  bool holds_recordings() const { return !starts.empty(); }
   /// Whether a cell of `numbers` is there, and is not wild.
   bool is_ordinary(std::size_t row, std::size_t column) const {
     const float value = numbers(row, column);

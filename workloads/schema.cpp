@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "hdc/error.hpp"
+#include "workloads/recordings.hpp"
 #include "workloads/table/cell.hpp"
 
 namespace hdxbar {
@@ -63,8 +64,8 @@ Matrix<float> expand_categories(Records& records, const Schema& schema) {
   std::size_t width = 0;
   for (const Column& column : schema.columns)
     width += std::max<std::size_t>(column.categories.size(), 1);
-  check_shape(records.size(), width, records.source);
-  Matrix<float> features(records.size(), width);
+  check_shape(records.numbers.rows(), width, records.source);
+  Matrix<float> features(records.numbers.rows(), width);
   std::size_t first = 0;
   std::size_t unseen = 0;
   for (std::size_t i = 0; i < schema.columns.size(); ++i) {
@@ -141,6 +142,12 @@ Schema learn_schema(const Records& records, std::span<const std::size_t> rows,
     schema.kind = SampleKind::signal;
     schema.window = options.window;
     schema.stride = options.stride;
+  }
+  std::vector<std::size_t> steps;
+  if (records.holds_recordings()) {
+    schema.kind = SampleKind::signal;
+    schema.window = sample_steps(records, rows, options);
+    rows = steps = steps_of(records, rows);
   }
   schema.columns.resize(records.numbers.columns());
   for (std::size_t i = 0; i < records.names.size(); ++i) schema.columns[i].name = records.names[i];

@@ -33,7 +33,7 @@ Schema learn_schema(const Records& records, std::span<const std::size_t> rows,
 Schema schema_for_test(const Records& train, const Request& request);
 
 struct EncodedRecords {
-  Samples samples;  ///< One per record.
+  Samples samples;  ///< One per record; but the features of recordings have a row for each step.
   std::size_t missing_filled = 0;
 };
 

@@ -86,18 +86,24 @@ void mark_wild_values(Records& records) {
   const std::span<const float> first = numbers.row(places.front());
   std::size_t column = 0;
   while (!std::isfinite(first[column]) || records.is_ordinary(places.front(), column)) ++column;
-  for (std::size_t& place : places)
+  for (std::size_t& place : places) {
+    if (records.holds_recordings()) {
+      place = std::ranges::upper_bound(records.starts, place) - records.starts.begin() - 1;
+    }
     place = records.lines.empty() ? place + 1 : records.lines[place];
+  }
+  places.erase(std::ranges::unique(places).begin(), places.end());
+  const char* const unit = records.holds_recordings() ? "recording" : "row";
   records.notes.push_back(fmt::format(
       "{}, {}{} {}: values lie far beyond all others of their column, first in {}. If they stand "
       "for missing values, mark them as missing",
-      records.source, records.lines.empty() ? "row" : "line", places.size() == 1 ? "" : "s",
+      records.source, records.lines.empty() ? unit : "line", places.size() == 1 ? "" : "s",
       first_few(places), records.describe(column)));
 }
 
 void note_likely_leaks(Records& records) {
   constexpr std::size_t most_rows_seen = 1000;
-  if (records.numbers.rows() == 0) return;
+  if (records.numbers.rows() == 0 || records.holds_recordings()) return;
   std::vector<std::size_t> rows = RandomStream(0).fork("leaks").permutation(records.size());
   rows.resize(std::min(rows.size(), most_rows_seen));
   std::ranges::sort(rows);

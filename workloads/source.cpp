@@ -26,9 +26,6 @@ Source collection(std::string name, std::vector<Member> members) {
   std::ranges::sort(members, {}, &Member::name);
   for (const Member& member : members) {
     utf8_text(member.name, "the name of a file in " + name);
-    if (member.name == "[Content_Types].xml" || member.name == "META-INF/manifest.xml") {
-      throw InputError(fmt::format("{} is an office document; save the table as CSV", name));
-    }
   }
   return {.name = std::move(name), .members = std::move(members)};
 }
@@ -56,9 +53,17 @@ std::string& Source::single_file() {
                   members.size(), shown(members.front().name)));
 }
 
+bool is_npz(std::string_view bytes, std::string_view name) {
+  if (!is_archive(bytes)) return false;
+  const std::vector<Member> members = read_heads(bytes, name, 0);
+  return members.size() > 1 && std::ranges::all_of(members, [&](const Member& member) {
+           return utf8_text(member.name, name).ends_with(".npy") && !is_hidden(member.name);
+         });
+}
+
 Source unpack(std::string name, std::string bytes) {
   bytes = decompress(std::move(bytes), name);
-  if (!is_archive(bytes)) return {std::move(name), std::move(bytes)};
+  if (!is_archive(bytes) || is_npz(bytes, name)) return {std::move(name), std::move(bytes)};
   Source source = collection(name, read_archive(bytes, name));
   if (source.members.size() > 1) return source;
   return {name, decompress(std::move(source.members.front().bytes), name)};

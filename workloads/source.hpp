@@ -18,7 +18,11 @@ struct Source {
   std::string& single_file();
 };
 
-/// Undoes compression. An archive of one file counts as that file.
+/// Whether the bytes are an archive of several .npy files and nothing else.
+bool is_npz(std::string_view bytes, std::string_view name);
+
+/// Undoes compression. An archive of one file counts as that file, and an .npz file stays packed,
+/// so that only the arrays that are needed are read.
 Source unpack(std::string name, std::string bytes);
 
 Source open_source(const std::filesystem::path& path);

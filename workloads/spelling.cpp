@@ -1,10 +1,12 @@
 #include "workloads/spelling.hpp"
 
 #include <fmt/format.h>
-#include <unicode/normalizer2.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
+#include <memory>
 
 #include "hdc/error.hpp"
 #include "workloads/table/grid.hpp"
@@ -13,24 +15,22 @@
 namespace hdxbar {
 namespace {
 
-using Normalizer = const icu::Normalizer2*(UErrorCode&);
-
-icu::UnicodeString normalised(std::string_view word, Normalizer* form) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* const normalizer = form(status);
-  if (normalizer == nullptr) throw std::runtime_error(u_errorName(status));
-  return normalizer->normalize(icu::UnicodeString::fromUTF8(word), status);
+std::string normalised(std::string_view word, int form) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(
+      reinterpret_cast<const utf8proc_uint8_t*>(word.data()), std::ssize(word), &mapped,
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | form));
+  const std::unique_ptr<void, void (*)(void*)> owner(mapped, std::free);
+  return size < 0 ? std::string(word) : std::string(mapped, mapped + size);
 }
 
 /// The same for words that look exactly alike, whichever way their accents are stored.
-icu::UnicodeString composed(std::string_view word) {
-  return normalised(word, icu::Normalizer2::getNFCInstance);
-}
+std::string composed(std::string_view word) { return normalised(word, 0); }
 
 /// Also the same in any letter case, and with or without a final point.
-icu::UnicodeString folded(std::string_view word) {
+std::string folded(std::string_view word) {
   if (word.ends_with('.')) word.remove_suffix(1);
-  return normalised(word, icu::Normalizer2::getNFKCCasefoldInstance);
+  return normalised(word, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
 }
 
 enum class Variant { slip, common, doubtful };
@@ -50,7 +50,7 @@ using Respellings = std::map<std::string, Respelling>;
 /// For each word that has the `key` of a known or a commoner one, that other word.
 Respellings respellings(const std::vector<std::string>& words,
                         const std::vector<std::string>& known,
-                        icu::UnicodeString (*key)(std::string_view)) {
+                        std::string (*key)(std::string_view)) {
   struct Use {
     bool known = false;
     std::size_t count = 0;
@@ -59,7 +59,7 @@ Respellings respellings(const std::vector<std::string>& words,
   for (const std::string& word : words) ++uses[word].count;
   for (const std::string& word : known) uses[word].known = true;
   uses.erase("");
-  std::map<icu::UnicodeString, std::vector<std::string_view>> groups;
+  std::map<std::string, std::vector<std::string_view>> groups;
   for (const auto& [word, use] : uses) groups[key(word)].push_back(word);
 
   Respellings found;

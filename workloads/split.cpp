@@ -115,8 +115,8 @@ Split split_records(Records& records, const DataOptions& options, bool is_signal
         "or give data.test");
   }
   const std::vector<Label> labels = own_labels(records);
-  const bool in_time =
-      options.split == SplitRule::automatic && !is_signal && runs_in_time(records, labels);
+  const bool in_time = options.split == SplitRule::automatic && !is_signal &&
+                       !records.holds_recordings() && runs_in_time(records, labels);
   const bool ordered = is_signal || in_time || options.split == SplitRule::ordered;
   records.notes.push_back(fmt::format(
       "{}: the test samples are {} {:.4g}% of each class{}", records.source,

@@ -1,6 +1,6 @@
 #include "hdc/encoders/text.hpp"
 
-#include <unicode/uchar.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
@@ -12,10 +12,17 @@ namespace {
 constexpr char32_t space = U' ';
 constexpr char32_t code_points = 0x110000;
 
+/// Unicode's simple case folding, with separators, controls and format characters as a space.
 char32_t fold(char32_t letter) {
-  const auto code = static_cast<UChar32>(letter);
-  if (letter >= code_points || u_isUWhiteSpace(code) || u_iscntrl(code)) return space;
-  return u_foldCase(code, U_FOLD_CASE_DEFAULT);
+  if (letter >= code_points) return space;
+  const auto code = static_cast<utf8proc_int32_t>(letter);
+  const utf8proc_category_t category = utf8proc_category(code);
+  if (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CF) return space;
+  utf8proc_int32_t folded = 0;
+  if (utf8proc_decompose_char(code, &folded, 1, UTF8PROC_CASEFOLD, nullptr) == 1) return folded;
+  // The full folding has several letters. The simple one is then the small letter, except that the
+  // Turkish dotted I has none.
+  return letter == U'\u0130' ? letter : utf8proc_tolower(code);
 }
 
 template <class Visit>

@@ -106,6 +106,35 @@ std::string entry_bytes(archive* reader, std::string_view name, std::size_t used
   return bytes;
 }
 
+/// Calls `visit(reader, entry)` for each regular file.
+template <class Visit>
+void visit_files(std::string_view bytes, std::string_view name, const Visit& visit) {
+  if (!is_archive(bytes)) throw InputError(fmt::format("{} is not a zip or tar archive", name));
+  const Utf8Names locale;
+  const Archive reader(archive_read_new(), archive_read_free);
+  if (is_zip(bytes)) {
+    // Unlike the streaming reader, this one needs the directory at the end, so it notices a cut.
+    archive_read_support_format_zip_seekable(reader.get());
+  } else {
+    archive_read_support_format_tar(reader.get());
+  }
+  if (archive_read_open_memory(reader.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) {
+    throw damaged(name, "its directory cannot be read");
+  }
+  archive_entry* entry = nullptr;
+  for (int status = 0; (status = archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
+    if (status != ARCHIVE_OK || archive_entry_pathname(entry) == nullptr) {
+      throw damaged(name, archive_error_string(reader.get()));
+    }
+    if (archive_entry_filetype(entry) == AE_IFREG) visit(reader.get(), entry);
+  }
+  // A tar that is cut between two members lacks only its closing block of zeros.
+  if (!is_zip(bytes) &&
+      std::cmp_greater(archive_read_header_position(reader.get()) + tar_block, bytes.size())) {
+    throw damaged(name, "its end is missing");
+  }
+}
+
 }  // namespace
 
 std::string decompress(std::string bytes, std::string_view name, std::size_t limit) {
@@ -136,37 +165,36 @@ std::string inflate_zlib(std::string_view bytes, std::string_view name) {
 bool is_archive(std::string_view bytes) { return is_zip(bytes) || is_tar(bytes); }
 
 std::vector<Member> read_archive(std::string_view bytes, std::string_view name, std::size_t limit) {
-  if (!is_archive(bytes)) throw InputError(fmt::format("{} is not a zip or tar archive", name));
-  const Utf8Names locale;
-  const Archive reader(archive_read_new(), archive_read_free);
-  if (is_zip(bytes)) {
-    // Unlike the streaming reader, this one needs the directory at the end, so it notices a cut.
-    archive_read_support_format_zip_seekable(reader.get());
-  } else {
-    archive_read_support_format_tar(reader.get());
-  }
-  if (archive_read_open_memory(reader.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) {
-    throw damaged(name, "its directory cannot be read");
-  }
   std::vector<Member> members;
   std::size_t used = 0;
-  archive_entry* entry = nullptr;
-  for (int status = 0; (status = archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
-    if (status != ARCHIVE_OK || archive_entry_pathname(entry) == nullptr) {
-      throw damaged(name, archive_error_string(reader.get()));
-    }
-    if (archive_entry_filetype(entry) != AE_IFREG) continue;
+  visit_files(bytes, name, [&](archive* reader, archive_entry* entry) {
     check_size(used + archive_entry_size(entry), name, limit);
-    members.push_back(
-        {archive_entry_pathname(entry), entry_bytes(reader.get(), name, used, limit)});
+    members.push_back({archive_entry_pathname(entry), entry_bytes(reader, name, used, limit)});
     used += members.back().bytes.size();
-  }
-  // A tar that is cut between two members lacks only its closing block of zeros.
-  if (!is_zip(bytes) &&
-      std::cmp_greater(archive_read_header_position(reader.get()) + tar_block, bytes.size())) {
-    throw damaged(name, "its end is missing");
-  }
+  });
   return members;
+}
+
+std::vector<Member> read_heads(std::string_view bytes, std::string_view name,
+                               std::size_t head_bytes) {
+  std::vector<Member> members;
+  visit_files(bytes, name, [&](archive* reader, archive_entry* entry) {
+    std::string head(head_bytes, '\0');
+    const la_ssize_t size = head.empty() ? 0 : archive_read_data(reader, head.data(), head.size());
+    members.push_back(
+        {archive_entry_pathname(entry), head.substr(0, std::max<la_ssize_t>(size, 0))});
+  });
+  return members;
+}
+
+std::string read_member(std::string_view bytes, std::string_view name, std::string_view member) {
+  std::string found;
+  visit_files(bytes, name, [&](archive* reader, archive_entry* entry) {
+    if (archive_entry_pathname(entry) != member) return;
+    check_size(archive_entry_size(entry), name);
+    found = entry_bytes(reader, name, 0, most_unpacked_bytes);
+  });
+  return found;
 }
 
 std::string zip_bytes(std::span<const Member> members) {

@@ -34,6 +34,13 @@ bool is_archive(std::string_view bytes);
 std::vector<Member> read_archive(std::string_view bytes, std::string_view name,
                                  std::size_t limit = most_unpacked_bytes);
 
+/// As above, but with no more than the first `head_bytes` of each file, and no check on those.
+std::vector<Member> read_heads(std::string_view bytes, std::string_view name,
+                               std::size_t head_bytes);
+
+/// The last file of that name, checked as by read_archive(). No other is unpacked.
+std::string read_member(std::string_view bytes, std::string_view name, std::string_view member);
+
 /// An uncompressed zip, whose bytes depend on the members alone.
 std::string zip_bytes(std::span<const Member> members);
 

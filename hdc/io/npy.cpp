@@ -61,6 +61,42 @@ std::vector<std::string> decode_strings(std::string_view bytes, NumberType type)
   return strings;
 }
 
+struct NpyLayout {
+  std::vector<std::size_t> shape;
+  NumberType type;
+  bool column_major = false;
+  std::string_view values;
+};
+
+NpyLayout parse_header(std::string_view bytes, std::string_view name) {
+  if (!is_npy(bytes) || bytes.size() < 12 || bytes[6] < 1 || bytes[6] > 3) throw bad_header(name);
+  const std::size_t length_bytes = bytes[6] == 1 ? 2 : 4;
+  const Array stated{{}, *decode_numbers(bytes.substr(8, length_bytes), {'u', length_bytes})};
+  const auto length = static_cast<std::size_t>(stated.number(0));
+  bytes.remove_prefix(8 + length_bytes);
+  if (length > bytes.size()) throw bad_header(name);
+  const std::string_view header = bytes.substr(0, length);
+  bytes.remove_prefix(length);
+
+  const std::string_view described = value_of(header, "descr", name);  // Such as '<f4'.
+  if (described.size() < 5) throw bad_header(name);
+  const auto unsupported = [&] {
+    return InputError(fmt::format(
+        "{} holds {}; save plain numbers or strings, as array.astype(float) or astype(str) gives",
+        name, described[2] == 'O' ? "pickled objects" : "a type of value that cannot be read"));
+  };
+  std::uint32_t count = 0;
+  std::from_chars(described.begin() + 3, described.end(), count);
+  if (count == 0 || described[0] == '[') throw unsupported();
+  const char kind = described[2] == 'b' ? 'u' : described[2];
+  const NumberType type{kind, std::size_t{count} * (kind == 'U' ? 4 : 1), described[1] == '>'};
+  if (kind != 'U' && kind != 'S' && !decode_numbers("", type)) throw unsupported();
+
+  const std::string_view fortran = value_of(header, "fortran_order", name);
+  if (!fortran.starts_with("True") && !fortran.starts_with("False")) throw bad_header(name);
+  return {parse_shape(value_of(header, "shape", name), name), type, fortran[0] == 'T', bytes};
+}
+
 /// An array's type in NumPy's notation, and its bytes.
 struct Encoded {
   std::string type;
@@ -93,37 +129,16 @@ Encoded encode(const std::vector<std::string>& strings) {
 bool is_npy(std::string_view bytes) { return bytes.starts_with(magic); }
 
 Array parse_npy(std::string_view bytes, std::string_view name) {
-  if (!is_npy(bytes) || bytes.size() < 12 || bytes[6] < 1 || bytes[6] > 3) throw bad_header(name);
-  const std::size_t length_bytes = bytes[6] == 1 ? 2 : 4;
-  const Array stated{{}, *decode_numbers(bytes.substr(8, length_bytes), {'u', length_bytes})};
-  const auto length = static_cast<std::size_t>(stated.number(0));
-  bytes.remove_prefix(8 + length_bytes);
-  if (length > bytes.size()) throw bad_header(name);
-  const std::string_view header = bytes.substr(0, length);
-  bytes.remove_prefix(length);
+  auto [shape, type, column_major, stored] = parse_header(bytes, name);
+  check_array_bytes(shape, type.bytes, stored.size(), name);
+  Array::Values values = type.kind == 'U' || type.kind == 'S' ? decode_strings(stored, type)
+                                                              : *decode_numbers(stored, type);
+  if (column_major) return from_column_major(std::move(shape), std::move(values));
+  return {std::move(shape), std::move(values)};
+}
 
-  const std::string_view described = value_of(header, "descr", name);  // Such as '<f4'.
-  if (described.size() < 5) throw bad_header(name);
-  const auto unsupported = [&] {
-    return InputError(fmt::format(
-        "{} holds {}; save plain numbers or strings, as array.astype(float) or astype(str) gives",
-        name, described[2] == 'O' ? "pickled objects" : "a type of value that cannot be read"));
-  };
-  std::uint32_t count = 0;
-  std::from_chars(described.begin() + 3, described.end(), count);
-  if (count == 0 || described[0] == '[') throw unsupported();
-  const char kind = described[2] == 'b' ? 'u' : described[2];
-  const NumberType type{kind, std::size_t{count} * (kind == 'U' ? 4 : 1), described[1] == '>'};
-
-  std::vector<std::size_t> shape = parse_shape(value_of(header, "shape", name), name);
-  check_array_bytes(shape, type.bytes, bytes.size(), name);
-  auto values =
-      kind == 'U' || kind == 'S' ? decode_strings(bytes, type) : decode_numbers(bytes, type);
-  if (!values) throw unsupported();
-  const std::string_view fortran = value_of(header, "fortran_order", name);
-  if (fortran.starts_with("True")) return from_column_major(std::move(shape), std::move(*values));
-  if (!fortran.starts_with("False")) throw bad_header(name);
-  return {std::move(shape), std::move(*values)};
+std::vector<std::size_t> npy_shape(std::string_view bytes, std::string_view name) {
+  return parse_header(bytes, name).shape;
 }
 
 std::string npy_bytes(const Array& array) {

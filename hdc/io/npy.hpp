@@ -16,6 +16,12 @@ bool is_npy(std::string_view bytes);
 /// numbers and damage are InputErrors that name `name`.
 Array parse_npy(std::string_view bytes, std::string_view name);
 
+/// The header of an array that can be read is no longer than this.
+inline constexpr std::size_t most_npy_header_bytes = 4096;
+
+/// From the header alone, with the errors of parse_npy() that it shows.
+std::vector<std::size_t> npy_shape(std::string_view bytes, std::string_view name);
+
 /// A file of version 1, which numpy.load() reads without pickles.
 std::string npy_bytes(const Array& array);
 

@@ -49,7 +49,7 @@ void declare_file_settings(SettingTable& table, DataOptions& options) {
              "The label's column (a name, a number from 1, first or last) or array; found unaided "
              "where that is unambiguous");
   table.text("data.features", options.features,
-             "The array that holds the features, in a NumPy or MATLAB file");
+             "The array that holds the features, in a NumPy, MATLAB or HDF5 file");
   table.choice("data.separator", options.table.separator,
                {"auto", "tab", "semicolon", "bar", "comma", "space"},
                "What separates a table's fields");
@@ -113,6 +113,17 @@ void declare_settings(SettingTable& table, DataOptions& options) {
       .integer("data.stride", options.stride, {1, 1'000'000},
                "Rows of a signal from one time step to the next")
       .acts_if(options.window > 0, "data.window is 0");
+  table
+      .integer(
+          "data.steps", options.steps, {0, 1'000'000},
+          "Time steps that each recording is resampled to; 0 for those of the longest in training")
+      .acts_if(!named, "data.train is not given")
+      .acts_if(options.window == 0, "data.window is given");
+  table
+      .choice("data.layout", options.layout, {"auto", "steps-first", "channels-first"},
+              "The order of the axes within each recording of an array. Either one makes three "
+              "axes recordings; auto takes steps first")
+      .acts_if(!named, "data.train is not given");
   table
       .flag("data.afrikaans", options.afrikaans,
             "Store Afrikaans, which has no test sentences, as a 22nd language")

@@ -109,6 +109,7 @@ void mark_unused(SettingTable& table, const Settings& settings) {
 /// Settles what follows from several settings, and refuses those that cannot hold together.
 void reconcile(Settings& settings) {
   settings.data.wants_texts = settings.hdc.encoder == EncoderKind::ngram;
+  settings.data.wants_signals = settings.hdc.encoder == EncoderKind::spatio_temporal;
   const bool has_cells = settings.hardware.design == DesignKind::pcm;
   settings.hdc.weight_levels = has_cells ? weight_levels(settings.hardware.storage) : 0;
   check_device(settings);

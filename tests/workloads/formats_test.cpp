@@ -163,6 +163,9 @@ TEST_F(Formats, MatlabFilesOfVersion73AreRead) {
   add("y", {1, 0, 1, 0});
   Mat_Close(file);
   expect_the_four_samples(open("a.mat", "a.mat"));
+  // MATLAB 7.4 wrote such files under the heading of version 7.0.
+  folder.write("b.mat", read_file(folder.path("a.mat")).replace(0, 14, "MATLAB 7.0 MAT"));
+  expect_the_four_samples(open("b.mat", "b.mat"));
 }
 
 TEST_F(Formats, ASparseTestFileKeepsTheTrainingIndices) {
@@ -221,8 +224,9 @@ TEST_F(Formats, FoldersNamedTrainAndTestAreTheSplit) {
 TEST_F(Formats, TablesInAnArchiveAndSpreadsheetsAreNotTakenForTexts) {
   EXPECT_THAT(fault(zip_bytes(std::vector<Member>{{"train.csv", "1,a"}, {"test.csv", "2,b"}})),
               HasSubstr("name that one file"));
-  EXPECT_THAT(fault(zip_bytes(std::vector<Member>{{"[Content_Types].xml", "<a/>"}})),
-              HasSubstr("save the table as CSV"));
+  EXPECT_THAT(
+      fault(zip_bytes(std::vector<Member>{{"[Content_Types].xml", "<a/>"}, {"xl/a.xml", "<a/>"}})),
+      HasSubstr("pandas.read_excel"));
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "hdc/io/npy.hpp"
 #include "hdc/parallel.hpp"
 #include "workloads/formats/arrays.hpp"
+#include "workloads/formats/foreign.hpp"
 #include "workloads/formats/idx.hpp"
 #include "workloads/schema.hpp"
 #include "workloads/table/table.hpp"
@@ -17,10 +18,26 @@
 namespace hdxbar {
 namespace {
 
-/// From the most to the least distinctive. A table is whatever is nothing else.
-constexpr std::array formats{&numpy_format,         &matlab_format,     &choir_format,
-                             &idx_format,           &text_files_format, &libsvm_format,
-                             &labelled_text_format, &table_format};
+/// From the most to the least distinctive. Formats that are not read are refused between the two
+/// lists, and a table is whatever is nothing else.
+constexpr std::array binary_formats{&numpy_format, &matlab_format, &hdf5_format, &choir_format,
+                                    &idx_format};
+constexpr std::array text_formats{&text_files_format, &arff_format,   &ts_format,
+                                  &fasta_format,      &libsvm_format, &labelled_text_format,
+                                  &table_format};
+
+const Format& find_format(const Source& source, const Request& request) {
+  const std::string& wanted = request.options.format;
+  const auto fits = [&](const Format* format) {
+    return wanted == "auto" ? format->recognises(source, request) : wanted == format->name;
+  };
+  const auto* const binary = std::ranges::find_if(binary_formats, fits);
+  if (binary != binary_formats.end()) return **binary;
+  if (wanted == "auto") refuse_foreign(source);
+  const auto* const text = std::ranges::find_if(text_formats, fits);
+  require(text != text_formats.end(), fmt::format("there is no data.format '{}'", wanted));
+  return **text;
+}
 
 /// The last column of a table, so that an index column before it does no harm.
 std::vector<std::string> table_labels(Source source, std::size_t count) {
@@ -46,16 +63,18 @@ std::vector<std::string> read_labels(const std::string& path, std::size_t count)
   Source source = open_source(path);
   if (is_npy(source.bytes)) return array_labels(parse_npy(source.bytes, path), path);
   if (is_idx(source.bytes)) return array_labels(parse_idx(source.bytes, path), path);
+  refuse_foreign(source);
   return table_labels(std::move(source), count);
 }
 
 void note_idle_settings(const Format& format, const DataOptions& options, Records& records) {
-  const std::array<std::pair<std::string_view, bool>, 9> given{{
+  const std::array<std::pair<std::string_view, bool>, 10> given{{
       {"label", !options.label.empty()},
       {"features", !options.features.empty()},
       {"text", !options.text.empty()},
       {"ignore", !options.ignore.empty()},
       {"categorical", !options.categorical.empty()},
+      {"layout", options.layout != Layout::automatic},
       {"separator", options.table.separator != Separator::automatic},
       {"decimal", options.table.decimal != DecimalMark::automatic},
       {"header", options.table.header != Header::automatic},
@@ -72,23 +91,19 @@ void note_idle_settings(const Format& format, const DataOptions& options, Record
 
 std::vector<std::string> format_names() {
   std::vector<std::string> names{"auto"};
-  for (const Format* format : formats) names.emplace_back(format->name);
+  for (const Format* format : binary_formats) names.emplace_back(format->name);
+  for (const Format* format : text_formats) names.emplace_back(format->name);
   return names;
 }
 
 Contents read_source(Source source, const Request& request, const std::string& labels_path) {
-  const std::string& wanted = request.options.format;
-  const auto* const format = std::ranges::find_if(formats, [&](const Format* candidate) {
-    return wanted == "auto" ? candidate->recognises(source, request) : wanted == candidate->name;
-  });
-  if (format == formats.end())
-    throw InputError(fmt::format("there is no data.format '{}'", wanted));
-  Contents contents = (*format)->read(
-      std::move(source), labels_path.empty() ? request : request.with(LabelUse::elsewhere));
+  const Request asked = labels_path.empty() ? request : request.with(LabelUse::elsewhere);
+  const Format& format = find_format(source, asked);
+  Contents contents = format.read(std::move(source), asked);
   Records& records = contents.records;
   if (!labels_path.empty())
     attach_labels(records, read_labels(labels_path, records.size()), labels_path);
-  note_idle_settings(**format, request.options, records);
+  note_idle_settings(format, request.options, records);
   return contents;
 }
 

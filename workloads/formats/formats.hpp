@@ -19,8 +19,9 @@ struct Format {
   Contents (*read)(Source source, const Request& request);
 };
 
-extern const Format numpy_format, matlab_format, choir_format, idx_format, text_files_format,
-    libsvm_format, labelled_text_format, table_format;
+extern const Format numpy_format, matlab_format, hdf5_format, choir_format, idx_format,
+    text_files_format, arff_format, ts_format, fasta_format, libsvm_format, labelled_text_format,
+    table_format;
 
 /// The values of data.format: "auto", then each format.
 std::vector<std::string> format_names();

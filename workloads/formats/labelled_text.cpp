@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "hdc/error.hpp"
@@ -19,9 +20,33 @@ std::size_t count_words(std::string_view text) {
   return std::ranges::count_if(split_words(text, " "), [](auto word) { return !parse_cell(word); });
 }
 
-/// Whether the file has texts alone, one to a line, as a model of texts may be given to label.
-/// A table with a header or with known labels in it is not that.
+/// Whether the first lines are mostly words, which no separator parts into even columns.
+bool is_prose(std::span<const Line> lines) {
+  lines = lines.first(std::min<std::size_t>(lines.size(), 50));
+  for (const char separator : {'\t', ';', '|', ',', any_spaces}) {
+    std::map<std::size_t, std::size_t> lines_of_width;
+    std::vector<std::string_view> fields;
+    for (const Line& line : lines) {
+      split_fields(line.text, separator, fields);
+      const bool counts = fields.size() > 1 || separator == any_spaces;
+      if (counts && 10 * ++lines_of_width[fields.size()] > 8 * lines.size()) return false;
+    }
+  }
+  const auto is_wordy = [](const Line& line) {
+    return 2 * count_words(line.text) > split_words(line.text, " ").size();
+  };
+  return 2 * std::ranges::count_if(lines, is_wordy) > std::ssize(lines);
+}
+
+/// Whether the file has texts alone, one to a line, as a model of texts may be given to label, or
+/// as lie beside a file of labels. A table with a header or with known labels in it is not that.
 bool is_bare(const std::vector<Line>& lines, const Request& request) {
+  const auto has_tab = [](const Line& line) { return line.text.find('\t') != std::string::npos; };
+  if (request.schema == nullptr && request.labels == LabelUse::elsewhere) {
+    return request.options.format == "labelled-text"
+               ? !std::ranges::all_of(lines, has_tab)
+               : request.options.table.separator == Separator::automatic && is_prose(lines);
+  }
   if (request.schema == nullptr || request.schema->kind != SampleKind::text ||
       request.labels == LabelUse::required) {
     return false;
@@ -34,7 +59,6 @@ bool is_bare(const std::vector<Line>& lines, const Request& request) {
     };
     return parts.size() > 1 && (is_class(parts.front()) || is_class(parts.back()));
   };
-  const auto has_tab = [](const Line& line) { return line.text.find('\t') != std::string::npos; };
   const auto names = split_words(lines.empty() ? "" : lines.front().text, ",;\t");
   const auto names_column = [&](std::string_view name) {
     return unquoted(name) == schema.label_name ||
@@ -100,13 +124,14 @@ Contents read_labelled_text(Source source, const Request& request) {
     ++top;
   }
   // A table of one column has a header, and may have quotes.
-  const bool is_column = bare && !lines.empty() && !request.schema->text_name.empty() &&
-                         unquoted(trimmed(lines.front().text)) == request.schema->text_name;
+  const std::string heading = request.schema == nullptr ? "text" : request.schema->text_name;
+  const bool is_column = bare && !lines.empty() && !heading.empty() &&
+                         unquoted(trimmed(lines.front().text)) == heading;
   if (is_column) {
     lines = join_records(lines, '\t');
     top = 1;
   }
-  Records records{.source = source.name};
+  Records records{.source = source.name, .text_name = is_column ? heading : ""};
   if (top > 0 && !is_column)
     records.notes.push_back(title_note(source.name, std::span(lines).first(top)));
   for (const Line& line : std::span(lines).subspan(top)) {

@@ -8,6 +8,7 @@
 
 #include "hdc/error.hpp"
 #include "workloads/formats/arrays.hpp"
+#include "workloads/formats/cells.hpp"
 #include "workloads/schema.hpp"
 #include "workloads/table/cell.hpp"
 #include "workloads/text.hpp"
@@ -18,20 +19,35 @@ namespace {
 using Entry = StoredArrays::value_type;
 using Entries = std::vector<const Entry*>;
 
-/// In small letters, without underscores and the name of a part: X_train gives x.
+/// In small letters, without marks and the name of a part: X_train and train/X give x.
 std::string stem(std::string_view array_name) {
   std::string name = lower_case(array_name);
   for (const std::string_view part : {"training", "train", "testing", "test"}) {
     if (const auto at = name.find(part); at != std::string::npos) name.erase(at, part.size());
   }
-  std::erase(name, '_');
+  std::erase_if(name, [](char letter) { return letter == '_' || letter == '/' || letter == '.'; });
   return name;
 }
 
-const Array& array_of(const Entry& entry, std::string_view source) {
+/// The name within its group or struct.
+std::string leaf(std::string_view name) { return stem(name.substr(name.find_last_of("/.") + 1)); }
+
+const StoredArray& readable(const Entry& entry, std::string_view source) {
   const auto& [name, stored] = entry;
   require(stored.fault.empty(), fmt::format("{} in {} {}", name, source, stored.fault));
-  return stored.array;
+  return stored;
+}
+
+/// The labels in a cell array are those of its cells, one after another.
+std::vector<std::string> labels_in(const Entry& entry, std::string_view source) {
+  const StoredArray& stored = readable(entry, source);
+  const std::string place = fmt::format("{} in {}", entry.first, source);
+  if (!stored.read_cells) return array_labels(stored.read(), place);
+  std::vector<std::string> labels;
+  for (const Array& cell : stored.read_cells()) {
+    std::ranges::move(array_labels(cell, place), std::back_inserter(labels));
+  }
+  return labels;
 }
 
 /// The arrays of one part of the data: "train", "test", or "" for all.
@@ -49,9 +65,13 @@ class Part {
     const DataOptions& options = request.options;
     const Entries features = find_features(options.features);
     if (features.size() != 1) throw doubt(source, "features", "data.features");
-    const Array& array = array_of(*features.front(), source);
+    const StoredArray& stored = readable(*features.front(), source);
     const std::string place = fmt::format("{} in {}", features.front()->first, source);
-    if (request.labels == LabelUse::elsewhere) return array_records(array, place, request);
+    const auto without_labels = [&] {
+      return stored.read_cells ? cell_records(stored.read_cells(), {}, place, request)
+                               : array_records(stored.read(), place, request);
+    };
+    if (request.labels == LabelUse::elsewhere) return without_labels();
 
     Entries labels = find_labels(options.label, *features.front());
     // New samples need no labels, so an array that only might hold them is no obstacle there.
@@ -63,17 +83,19 @@ class Part {
       // They may be a column, but that is not guessed while other arrays lie unexplained.
       const bool must_guess = options.label.empty() && request.labels == LabelUse::required;
       if (must_guess && entries_.size() > 1) throw doubt(source, "labels", "data.label");
-      require(!must_guess || !features.front()->second.sparse,
+      if (stored.read_cells && !options.label.empty()) throw doubt(source, "labels", "data.label");
+      require(!must_guess || !stored.sparse,
               source +
                   " is a sparse matrix that has no labels; name their file in "
                   "data.train_labels or data.test_labels, or their column in data.label");
-      return array_records(array, place, request);
+      return without_labels();
     }
     const std::string& label_name = labels.front()->first;
-    Records records = labelled_records(array,
-                                       array_labels(array_of(*labels.front(), source),
-                                                    fmt::format("{} in {}", label_name, source)),
-                                       place, request);
+    std::vector<std::string> words = labels_in(*labels.front(), source);
+    require(!words.empty(), fmt::format("{} in {} holds no labels", label_name, source));
+    Records records = stored.read_cells
+                          ? cell_records(stored.read_cells(), std::move(words), place, request)
+                          : labelled_records(stored.read(), std::move(words), place, request);
     if (options.label.empty() && entries_.size() > 2) {
       records.notes.push_back(fmt::format("{}: the labels are {}", place, shown(label_name)));
     }
@@ -91,38 +113,52 @@ class Part {
   /// The arrays that pass the test, and those that cannot be put to it.
   template <class Test>
   Entries by_shape(const Test& test) const {
-    return where([&](const Entry& entry) {
-      return !entry.second.fault.empty() || test(entry.second.array);
-    });
+    return where(
+        [&](const Entry& entry) { return !entry.second.fault.empty() || test(entry.second); });
+  }
+
+  /// The arrays whose whole names pass the test, or else those whose last parts do.
+  template <class Test>
+  Entries by_name(const Test& test, const Entry* other_than = nullptr) const {
+    for (const auto simplify : {stem, leaf}) {
+      Entries found = where(
+          [&](const Entry& entry) { return &entry != other_than && test(simplify(entry.first)); });
+      if (!found.empty()) return found;
+    }
+    return {};
   }
 
   Entries called(const std::string& typed) const {
     Entries exact = where([&](const Entry& entry) { return entry.first == typed; });
     if (!exact.empty()) return exact;
-    const std::string wanted = stem(typed);
-    return where([&](const Entry& entry) { return stem(entry.first) == wanted; });
+    return by_name([wanted = stem(typed)](const std::string& name) { return name == wanted; });
   }
 
   Entries find_features(const std::string& typed) const {
     if (!typed.empty()) return called(typed);
     if (entries_.size() == 1) return entries_;
-    static const std::set<std::string> usual{"x", "data", "features", "images"};
-    Entries named = where([&](const Entry& entry) { return usual.contains(stem(entry.first)); });
+    static const std::set<std::string> usual{"x", "data", "features", "images", "inputs"};
+    Entries named = by_name([](const std::string& name) { return usual.contains(name); });
     if (!named.empty()) return named;
-    return by_shape([](const Array& array) { return array.size() > 1 && !is_vector(array); });
+    return by_shape([](const StoredArray& array) {
+      return array.read_cells || (array.shape.size() > 1 && !is_vector(array.shape) &&
+                                  std::ranges::count(array.shape, 0) == 0);
+    });
   }
 
   Entries find_labels(const std::string& typed, const Entry& features) const {
     if (!typed.empty()) return called(typed);
-    Entries named = where([&](const Entry& entry) {
-      const std::string name = stem(entry.first);
-      return &entry != &features && (name == "y" || is_label_name(name));
-    });
+    Entries named = by_name(
+        [](const std::string& name) {
+          return name == "y" || name == "targets" || is_label_name(name);
+        },
+        &features);
     if (!named.empty()) return named;
-    const std::vector<std::size_t>& shape = features.second.array.shape;
-    return by_shape([&](const Array& array) {
-      return &array != &features.second.array && is_vector(array) && !shape.empty() &&
-             (array.size() == shape.front() || array.size() == shape.back());
+    const std::vector<std::size_t>& shape = features.second.shape;
+    return by_shape([&](const StoredArray& array) {
+      if (&array == &features.second || !is_vector(array.shape) || shape.empty()) return false;
+      const std::size_t length = std::ranges::max(array.shape);
+      return length > 1 && (length == shape.front() || length == shape.back());
     });
   }
 
@@ -131,7 +167,7 @@ class Part {
     for (const Entry* entry : entries_) {
       const auto& [name, stored] = *entry;
       listed.push_back(stored.fault.empty()
-                           ? fmt::format("{} ({})", name, fmt::join(stored.array.shape, " x "))
+                           ? fmt::format("{} ({})", name, fmt::join(stored.shape, " x "))
                            : name + " (cannot be read)");
     }
     return InputError(

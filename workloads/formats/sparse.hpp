@@ -24,9 +24,8 @@ std::vector<std::size_t> sparse_indices(const Array& array, std::string_view nam
 std::vector<std::size_t> expand_starts(const std::vector<std::size_t>& starts, std::size_t count,
                                        std::string_view name);
 
-/// Damage is an InputError that names `name`. A matrix that would take more than `room` bytes gets
-/// a fault instead of an array; any other takes its size off `room`.
-StoredArray full_matrix(const SparseMatrix& matrix, std::size_t& room, std::string_view name);
+/// Damage, or a size past the limit for a file, is an InputError that names `name`.
+Array full_matrix(const SparseMatrix& matrix, std::string_view name);
 
 /// Replaces the members that make up each of SciPy's sparse matrices by one full array, which has
 /// the name of the member with its values.

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cstdlib>
 #include <exception>
 #include <memory>
 
@@ -35,14 +36,34 @@ std::size_t receive(char* block, std::size_t /*one*/, std::size_t size, void* co
   }
 }
 
+void limit_protocols(CURL* handle, bool secure) {
+#if CURL_AT_LEAST_VERSION(7, 85, 0)
+  curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, secure ? "https" : "http,https");
+#else
+  curl_easy_setopt(handle, CURLOPT_PROTOCOLS,
+                   static_cast<long>(CURLPROTO_HTTPS | (secure ? 0 : CURLPROTO_HTTP)));
+#endif
+}
+
+/// The authorities that the user or the system trusts. The libcurl in a wheel knows only where they
+/// were on the machine that built it.
+const char* certificate_file() {
+  if (const char* given = std::getenv("SSL_CERT_FILE")) return given;
+  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                           "/etc/ssl/ca-bundle.pem"}) {
+    if (std::error_code ignored; std::filesystem::exists(path, ignored)) return path;
+  }
+  return nullptr;
+}
+
 std::string fetch(const std::string& url, const Progress& progress) {
   const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
   if (!curl) throw std::bad_alloc();
   Transfer transfer{curl.get(), url, progress};
   std::array<char, CURL_ERROR_SIZE> reason{};
   curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
-  curl_easy_setopt(curl.get(), CURLOPT_PROTOCOLS_STR,
-                   url.starts_with("https:") ? "https" : "http,https");
+  limit_protocols(curl.get(), url.starts_with("https:"));
+  if (const char* file = certificate_file()) curl_easy_setopt(curl.get(), CURLOPT_CAINFO, file);
   curl_easy_setopt(curl.get(), CURLOPT_USERAGENT, "hdxbar");
   curl_easy_setopt(curl.get(), CURLOPT_FOLLOWLOCATION, 1L);
   curl_easy_setopt(curl.get(), CURLOPT_MAXREDIRS, 10L);

@@ -89,6 +89,7 @@ std::string inputs_key(Settings settings) {
   digest.add(settings.model_file);
   digest.add(std::to_string(settings.run.seed));
   digest.add(std::string_view(settings.data.wants_texts ? "texts" : ""));
+  digest.add(std::string_view(settings.data.wants_signals ? "signals" : ""));
   const SettingTable table = table_of(settings);
   for (const Setting& setting : table.settings()) {
     if (setting.key.starts_with("data.")) digest.add_setting(setting);
