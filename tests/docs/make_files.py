@@ -18,6 +18,7 @@ features = random.normal(size=(300, 4)) + 3 * np.eye(4)[labels]
 save("my.csv", np.column_stack([features, labels]), "a,b,c,d,label")
 np.savez(folder / "a.npz", X=features[:200], y=labels[:200])
 np.savez(folder / "b.npz", X=features[200:], y=labels[200:])
+np.savez(folder / "recordings.npz", X=features[:, None] * np.linspace(1, 2, 12)[:, None], y=labels)
 save("new.csv", random.uniform(-1, 1, size=(5, 617)))
 
 device, time = (axis.ravel() for axis in np.meshgrid(np.arange(250), 20 * 10.0 ** np.arange(4)))

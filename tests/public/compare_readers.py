@@ -140,7 +140,10 @@ def check_variable(path, name, value):
         same_numbers(read(path, "-", name), value.reshape(len(value), -1))
     elif plain and value.dtype.kind == "U" and value.ndim == 1:
         found = read(path, "-", name)
-        same_words(found["texts"] if found["texts"].size else found["words0"], value)
+        if "".join(value).strip():
+            same_words(found["texts"] if found["texts"].size else found["words0"], value)
+        else:
+            same_numbers(found, [[np.nan]])
     elif plain and value.dtype.kind == "O" and all(is_single(cell) for cell in value.flat):
         found = read(path, "-", name)
         for column, cells in enumerate(value.T):

@@ -39,26 +39,9 @@ for name in ("a.mat", "a.npz", "a.h5"):
     assert hdxbar.run(settings={"data.train": name}).reference.accuracy == 1, name
 
 # A server with a certificate of its own is refused, until that certificate is trusted.
-subprocess.run(
-    [
-        "openssl",
-        "req",
-        "-x509",
-        "-newkey",
-        "rsa:2048",
-        "-nodes",
-        "-keyout",
-        "key.pem",
-        "-out",
-        "server.pem",
-        "-subj",
-        "/CN=127.0.0.1",
-        "-addext",
-        "subjectAltName=IP:127.0.0.1",
-    ],
-    check=True,
-    capture_output=True,
-)
+request = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out server.pem -subj /CN=test"
+names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+subprocess.run([*request.split(), *names], check=True, capture_output=True)
 context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
 context.load_cert_chain("server.pem", "key.pem")
 server = http.server.HTTPServer(("127.0.0.1", 0), http.server.BaseHTTPRequestHandler)
