@@ -11,8 +11,9 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from program import hdxbar
 from scipy import stats
+
+from program import hdxbar
 
 CHIPS = (2, 4, 8, 16, 32)
 DIFFERENT = ("adc.bits=4", "faults.query_error_rate=4%")

@@ -25,6 +25,13 @@ std::vector<std::vector<Label>> classes_beneath(const Cascade& stage) {
   return beneath;
 }
 
+/// The greatest score that a stored vector of the stage can have, on average.
+double full_score(const Cascade& stage) {
+  double sum = 0;
+  for (const float weight : stage.weights.values()) sum += std::abs(weight);
+  return sum / static_cast<double>(stage.weights.rows());
+}
+
 }  // namespace
 
 std::vector<double> ClassScores::margins() const {
@@ -44,7 +51,11 @@ std::vector<double> ClassScores::margins() const {
 
 ScoreSheet::ScoreSheet(const Cascade& cascade, std::size_t classes, std::size_t queries)
     : deficits_(queries, classes), leaders_(queries, NAN) {
-  for (const Cascade* stage : stages_of(cascade)) beneath_.push_back(classes_beneath(*stage));
+  for (const Cascade* stage : stages_of(cascade)) {
+    beneath_.push_back(classes_beneath(*stage));
+    const double full = full_score(*stage);
+    scales_.push_back(full > 0 ? full_score(cascade) / full : 1);
+  }
   // An imported tree need not lead to every class.
   std::ranges::fill(deficits_.values(), INFINITY);
 }
@@ -52,7 +63,9 @@ ScoreSheet::ScoreSheet(const Cascade& cascade, std::size_t classes, std::size_t 
 void ScoreSheet::enter(const SearchStep& step) {
   const std::vector<std::vector<Label>>& beneath = beneath_[step.stage];
   const std::span<double> deficits = deficits_.row(step.query);
-  const double leader = leaders_[step.query] = std::ranges::max(step.scores);
+  const double scale = scales_[step.stage];
+  const double leader = std::ranges::max(step.scores);
+  leaders_[step.query] = scale * leader;
   const auto for_each_class = [&](const auto& visit) {
     for (std::size_t i = 0; i < step.rows.size(); ++i) {
       // After an upset, a chip may read a column that holds no vector of this stage.
@@ -61,8 +74,9 @@ void ScoreSheet::enter(const SearchStep& step) {
     }
   };
   for_each_class([](double& deficit, double /*score*/) { deficit = INFINITY; });
-  for_each_class(
-      [&](double& deficit, double score) { deficit = std::min(deficit, leader - score); });
+  for_each_class([&](double& deficit, double score) {
+    deficit = std::min(deficit, scale * (leader - score));
+  });
 }
 
 ClassScores ScoreSheet::finish(std::vector<Label> answers) && {

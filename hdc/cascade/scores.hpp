@@ -28,7 +28,8 @@ Classification classify_observed(const Cascade& cascade, const BitMatrix& querie
 struct ClassScores {
   /// A row for each query and a column for each class. In a flat model these are the similarities.
   /// In a tree or a progressive search, a class has the score of the last step's winner, less what
-  /// it trailed by in the step in which it left the race. NaN for a query without an answer.
+  /// it trailed by in the step in which it left the race. An early stage's
+  /// scores are scaled to the size of the last one's. NaN for a query without an answer.
   Matrix<double> scores;
   std::vector<Label> answers;  ///< Negative where there is none.
 
@@ -48,6 +49,7 @@ class ScoreSheet {
  private:
   /// For each stage and each of its stored vectors, the classes to which that leads.
   std::vector<std::vector<std::vector<Label>>> beneath_;
+  std::vector<double> scales_;  ///< Of each stage.
   Matrix<double> deficits_;
   std::vector<double> leaders_;  ///< The best score in each query's latest step.
 };

@@ -181,9 +181,14 @@ class Classifier(
         self, read: Callable[..., _core.Fitted], path: Path, calibration: Labelled | None
     ) -> Self:
         self._draw_seed()
-        self._fitted = read(path, self._settings(), labelled_records(calibration, "calibration"))
+        records = labelled_records(calibration, "calibration")
+        self._fitted = read(path, self._settings(), records)
         self._layout = None
-        self.classes_ = np.unique(typed_classes(self._fitted.classes()))
+        names = self._fitted.classes()
+        known = records is not None and set(names) <= set(records.values)
+        self.classes_ = np.unique(
+            typed_classes(names, records.values if records and known else None)
+        )
         if columns := self._fitted.columns():
             self.n_features_in_ = columns
         return self

@@ -67,6 +67,8 @@ def typed_classes(names: list[str], values: dict[str, Any] | None = None) -> lis
     """The classes as the caller gave them. Those of a file are integers if they all look so."""
     if values is not None:
         return [values.get(name, name) for name in names]
+    if set(names) == {"False", "True"}:
+        return [name == "True" for name in names]
     if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names):
         return [int(name) for name in names]
     return list(names)

@@ -134,6 +134,7 @@ void write_result(const DesignSearch& search, const std::filesystem::path& folde
   request.run.vcd = search.best.request.run.vcd;
   Settings best = search.best.settings;
   best.run.data_digest.clear();
+  best.given.erase("run.data_digest");
   std::vector<Member> files =
       job_files("search", "", request, data_record(request, search.baseline.data.digest), folder);
   files.insert(files.end(), {{"best.toml", stamped_config(best, folder)},

@@ -21,6 +21,7 @@ std::string config_in(const std::filesystem::path& folder, Settings settings) {
   if (is_in_memory(settings.data)) {
     settings.data.train = absolute(folder / samples_name);
     settings.data.test.clear();
+    settings.given.insert("data.train");
   }
   return changes_toml(std::move(settings), load_settings(), folder);
 }
@@ -46,11 +47,13 @@ std::vector<Member> job_files(std::string_view command, std::string_view options
   std::vector<Member> files;
   if (is_in_memory(settings.data)) files.push_back({samples_name, held_file_bytes(settings.data)});
   settings.run.data_digest = std::move(data_records);
+  settings.given.insert("run.data_digest");
   // A repeat must not replace the waveform of the first time.
   const RunOptions usual;
   settings.run.vcd = usual.vcd;
   settings.run.vcd_queries = usual.vcd_queries;
   settings.run.vcd_vectors = usual.vcd_vectors;
+  std::erase_if(settings.given, [](const std::string& key) { return key.starts_with("run.vcd"); });
   const std::string_view commit = source_commit();
   files.push_back({"settings.toml",
                    stamped('#', fmt::format("# Version " HDXBAR_VERSION ", commit {}.\n"

@@ -48,6 +48,15 @@ std::string latex_escaped(std::string_view text) {
       continue;
     }
     const char letter = text[at];
+    // Numbers are written with a sign and two digits in their exponent, as in 1.5e-06.
+    const std::string_view exponent = text.substr(at, 4);
+    if (at > 0 && is_digit(text, at - 1) &&
+        (exponent.starts_with("e+") || exponent.starts_with("e-")) && is_digit(exponent, 2) &&
+        is_digit(exponent, 3) && !is_digit(text, at + 4)) {
+      escaped += fmt::format("${{}}\\times10^{{{}}}$", std::stoi(std::string(exponent.substr(1))));
+      at += exponent.size();
+      continue;
+    }
     if (letter == '-' && is_digit(text, at + 1) &&
         (at == 0 || text[at - 1] == ' ' || text[at - 1] == '(')) {
       escaped += "$-$";
@@ -90,14 +99,15 @@ std::vector<std::vector<std::string>> paper_rows(std::span<const std::string> na
 
 }  // namespace
 
-std::string latex_table(std::span<const std::vector<std::string>> rows, std::size_t text_columns) {
+std::string latex_table(std::span<const std::vector<std::string>> rows, std::size_t text_columns,
+                        std::size_t heading_rows) {
   std::string text = fmt::format(
       "% It needs \\usepackage{{booktabs}}.\n\\begin{{tabular}}{{{}{}}}\n\\toprule\n",
       std::string(text_columns, 'l'), std::string(rows.front().size() - text_columns, 'r'));
   for (const std::vector<std::string>& row : rows) {
     for (const std::string& cell : row)
       text += (&cell == row.data() ? "" : " & ") + latex_escaped(cell);
-    text += &row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n";
+    text += &row == &rows[heading_rows - 1] ? " \\\\\n\\midrule\n" : " \\\\\n";
   }
   return text + "\\bottomrule\n\\end{tabular}\n";
 }

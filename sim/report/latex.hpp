@@ -10,10 +10,10 @@
 
 namespace hdxbar {
 
-/// A tabular whose first row is the heading. The first `text_columns` columns are set flush left,
+/// A tabular whose first rows are the heading. The first `text_columns` columns are set flush left,
 /// and the rest flush right. Every cell stays text.
 std::string latex_table(std::span<const std::vector<std::string>> rows,
-                        std::size_t text_columns = 1);
+                        std::size_t text_columns = 1, std::size_t heading_rows = 1);
 
 /// The caption_of() a field, and then each value in the unit that it names. NaN leaves a gap.
 std::vector<std::string> figure_cells(std::string_view field, std::span<const double> values);

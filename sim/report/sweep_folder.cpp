@@ -55,6 +55,7 @@ std::vector<Member> SweepFolder::config_files() const {
   }
   Settings settings = sweep_.settings;
   settings.study.over = sweep::axes_text(axes);
+  settings.given.insert("sweep.over");
   std::ranges::move(job_files("sweep", " --out again", settings, sweep_.data_records, folder_),
                     std::back_inserter(copies));
   return copies;

@@ -132,12 +132,18 @@ std::string latex_text(const SweepTable& table) {
   }
   columns.push_back(loss_column(table, "Points lost (95%)"));
   for (const auto& [field, heading, unit] : shown_columns(table)) {
-    Texts& column = columns.emplace_back(figure_cells(field, table.numbers(field)));
-    // Short headings let the table fit a page.
-    column.front() = heading + column.front().substr(
-                                   std::min(column.front().rfind(" ("), column.front().size()));
+    const std::vector<double> values = table.numbers(field);
+    Texts& column = columns.emplace_back(figure_cells(field, values));
+    column.front() = fmt::format("{} ({})", heading, caption_of(field, values).unit);
   }
-  return latex_table(rows_of(columns), table.axes.size());
+  // With short headings, and their units below them, the table fits a page.
+  for (Texts& column : columns) {
+    const std::string title = column.front();
+    const std::size_t unit = std::min(title.rfind(" ("), title.size());
+    column.front() = title.substr(0, unit);
+    column.insert(column.begin() + 1, title.substr(std::min(unit + 1, title.size())));
+  }
+  return latex_table(rows_of(columns), table.axes.size(), 2);
 }
 
 std::string page_text(const SweepTable& table, const Settings& settings) {

@@ -22,6 +22,7 @@ namespace {
 
 constexpr std::size_t most_config_bytes = 1 << 20;
 constexpr int most_includes = 16;
+constexpr std::string_view from_presets_key = "from_presets";
 
 struct Entry {
   std::string key;
@@ -65,6 +66,18 @@ void flatten(const toml::table& section, const std::string& prefix, const Settin
       entries.push_back({key, as_text(node), node.source().begin.line});
     }
   }
+}
+
+/// Removes a key at the top of a config, and returns its one value or its list of them.
+std::vector<std::string> take_list(toml::table& document, std::string_view key) {
+  std::vector<std::string> values;
+  if (const toml::node* node = document.get(key)) {
+    const toml::array single{as_text(*node)};
+    for (const toml::node& value : node->is_array() ? *node->as_array() : single)
+      values.push_back(as_text(value));
+    document.erase(key);
+  }
+  return values;
 }
 
 const Preset* find_preset(std::string_view name) {
@@ -112,13 +125,10 @@ struct Reader {
           data ? "give a data file with --set data.train=FILE"
                : "text, and a number with a unit, go in quotes, as in age = \"1d\""));
     }
-    std::vector<std::string> includes;
-    if (const toml::node* included = document.get("include")) {
-      const toml::array single{as_text(*included)};
-      for (const toml::node& other : included->is_array() ? *included->as_array() : single) {
-        includes.push_back(as_text(other));
-      }
-      document.erase("include");
+    const std::vector<std::string> includes = take_list(document, "include");
+    std::set<std::string> not_given;
+    for (const std::string& key : take_list(document, from_presets_key)) {
+      if (given != nullptr && !given->contains(key)) not_given.insert(key);
     }
     std::vector<Entry> entries;
     flatten(document, "", table, entries);
@@ -130,6 +140,7 @@ struct Reader {
     }
     for (const std::string& other : includes) read(other, folder, depth + 1);
     for (const Entry& entry : entries) assign(entry, name, folder);
+    for (const std::string& key : not_given) given->erase(key);
   }
 
   /// Version 0.1.0 wrote a study's settings as their differences from the defaults, the default
@@ -177,6 +188,18 @@ void apply_preset(const SettingTable& table, std::string_view name) {
 void apply_config(const SettingTable& table, const std::string& config,
                   std::set<std::string>& given, std::vector<std::string>& files) {
   Reader{table, &given, &files}.read(config, {}, 0);
+}
+
+std::string write_from_presets(std::span<const std::string> keys) {
+  if (keys.empty()) return "";
+  constexpr std::size_t line_width = 96;
+  std::string text = fmt::format("{} = [", from_presets_key);
+  for (const std::string& key : keys) {
+    if (&key == keys.data() || text.size() - text.rfind('\n') + key.size() > line_width)
+      text += "\n ";
+    text += fmt::format(" \"{}\",", key);
+  }
+  return text + "\n]\n\n";
 }
 
 std::string write_config(std::span<const Setting* const> settings, const ConfigPlace& place) {

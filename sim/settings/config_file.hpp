@@ -30,6 +30,9 @@ void apply_preset(const SettingTable& table, std::string_view name);
 void apply_config(const SettingTable& table, const std::string& config,
                   std::set<std::string>& given, std::vector<std::string>& files);
 
+/// The list with which a config can start, of those of its keys that are not to count as given.
+std::string write_from_presets(std::span<const std::string> keys);
+
 /// Paths are written in full, except those of files that lie beside the config.
 struct ConfigPlace {
   std::filesystem::path working_folder;  ///< Where relative paths start, if not in the current one.

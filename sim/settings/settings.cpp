@@ -237,13 +237,19 @@ std::string changes_toml(Settings settings, Settings base, const std::filesystem
   for (const Setting& setting : table.settings()) {
     // A new price clears its node and its source, so those are written with it.
     const bool annotates = !parent.empty() && setting.key.starts_with(parent + '.');
-    if (!annotates && !is_named(setting.key) && setting.value() == base_table.at(setting.key).value() &&
+    if (!annotates && !is_named(setting.key) &&
+        setting.value() == base_table.at(setting.key).value() &&
         setting.value() == blank_table.at(setting.key).value())
       continue;
     chosen.push_back(&setting);
     if (!annotates) parent = setting.key;
   }
-  return write_config(chosen, {settings.working_folder, folder});
+  std::vector<std::string> not_given;
+  for (const Setting* setting : chosen) {
+    if (!folder.empty() && !settings.given.contains(setting->key))
+      not_given.push_back(setting->key);
+  }
+  return write_from_presets(not_given) + write_config(chosen, {settings.working_folder, folder});
 }
 
 }  // namespace hdxbar

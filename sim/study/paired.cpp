@@ -66,8 +66,12 @@ Interval mean_over_seeds(std::span<const Interval> seeds, double overlap) {
   const auto reach = [&](double Interval::* end) {
     double squares = 0;
     for (const Interval& seed : seeds) squares += std::pow(seed.*end - seed.mean, 2);
-    return std::hypot(between.*end - between.mean,
-                      std::sqrt(overlap * squares / static_cast<double>(seeds.size())));
+    const auto count = static_cast<double>(seeds.size());
+    const double own = squares / count;
+    // A few seeds can agree by chance, more closely than their own errors allow.
+    const double spread =
+        std::max(std::pow(between.*end - between.mean, 2), (1 - overlap) * own / count);
+    return std::sqrt(spread + overlap * own);
   };
   return {between.mean, std::max(between.mean - reach(&Interval::low), -1.0),
           std::min(between.mean + reach(&Interval::high), 1.0)};

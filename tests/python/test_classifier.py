@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.datasets import load_digits
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import brier_score_loss, roc_auc_score
@@ -42,6 +43,13 @@ def test_it_can_be_calibrated(blobs):
     chances = calibrated.fit(X[:300], y[:300]).predict_proba(X[300:])
     # Equal chances would score 2/3.
     assert brier_score_loss(y[300:], chances, labels=calibrated.classes_) < 0.45
+
+
+def test_a_progressive_search_gives_scores_that_compare_across_queries():
+    X, y = load_digits(return_X_y=True)
+    fitted = hdxbar.Classifier(2000, cascade="progressive", settings=QUICK).fit(X[:900], y[:900])
+    scores = fitted.decision_function(X[900:])
+    assert np.mean([roc_auc_score(y[900:] == k, scores[:, k]) for k in range(10)]) > 0.98
 
 
 def test_it_follows_a_vectoriser_and_sparse_samples_equal_dense_ones():

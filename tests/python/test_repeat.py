@@ -25,11 +25,12 @@ def frame():
 
 
 def figures(value):
-    """A result without what names a file or describes the computer."""
+    """A result without its settings, the computer, and the folders of files."""
     if isinstance(value, dict):
-        skipped = ("host", "settings", "notes", "name")
-        return {key: figures(own) for key, own in value.items() if key not in skipped}
-    return value
+        return {key: figures(own) for key, own in value.items() if key not in ("host", "settings")}
+    if isinstance(value, list):
+        return list(map(figures, value))
+    return re.sub(r"\S*/", "", value) if isinstance(value, str) else value
 
 
 def outcome(folder):

@@ -199,6 +199,7 @@ SweepOutline Sweep::outline(const Progress& progress) {
         settings_at(place * sweep::count_points({configs + 1, axes_.end()})));
     own.study.over = outline.settings.study.over;
     own.run.label = exact_text(configs->values[place]);
+    own.given.insert("run.label");
   }
   return outline;
 }
