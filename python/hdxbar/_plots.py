@@ -151,20 +151,27 @@ def draw_sweep(ax: Axes, table: pd.DataFrame, y: str, x: str | None, by: str | N
     software = name.replace("hardware.", "reference.", 1)
     has_software = software != name and software in table
     shared = has_software and table.groupby(x)[software].nunique().max() == 1
+    has_interval = f"{name}.low" in table and column.endswith(".mean")
+    # More than two bands could not be told apart, so they become bars that stand side by side.
+    has_bands = _is_numeric(table[x]) and len(labels) <= 2
     for series, (value, label) in enumerate(labels.items()):
         rows = table[table[by] == value] if by else table
         rows = rows.iloc[np.argsort([places[own] for own in rows[x]])]
         at = np.array([places[own] for own in rows[x]], float)
         style = _style(series)
+        aside = (series + 0.5) / len(labels) - 0.5
         if not _is_numeric(table[x]):
-            at += 0.4 * (series - (len(labels) - 1) / 2) / len(labels)
+            at += 0.4 * aside
             style["linestyle"] = "none"
+        elif has_interval and not has_bands:
+            scale = ax.xaxis.get_transform()
+            span = np.ptp(scale.transform(list(places.values())))
+            at = scale.inverted().transform(scale.transform(at) + 0.05 * span * aside)
         # A label that starts with an underscore would be hidden.
         ax.plot(at, rows[column] / size, label=f" {label}", **style)
-        if f"{name}.low" in table and column.endswith(".mean"):
+        if has_interval:
             ends = rows[f"{name}.low"] / size, rows[f"{name}.high"] / size
-            # More than two bands could not be told apart.
-            if _is_numeric(table[x]) and len(labels) <= 2:
+            if has_bands:
                 ax.fill_between(at, *ends, color=style["color"], alpha=0.15, linewidth=0)
             else:
                 ax.vlines(at, *ends, color=style["color"], linewidth=1)

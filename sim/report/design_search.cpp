@@ -23,6 +23,8 @@ json::value trial_json(const Trial& trial) {
   for (const auto& [key, value] : trial.design) design[key] = value;
   return {{"design", std::move(design)},
           {"accuracy", trial.accuracy},
+          {"balanced_accuracy", trial.balanced_accuracy},
+          {"f1", trial.f1},
           {"energy_j", trial.energy_j},
           {"latency_s", trial.latency_s},
           {"area_m2", trial.area_m2},
@@ -37,12 +39,14 @@ json::value trial_json(const Trial& trial) {
 std::string trials_csv(const std::vector<Trial>& trials) {
   std::vector<std::string> cells;
   for (const Assignment& assignment : trials[0].design) cells.push_back(assignment.key);
-  cells.insert(cells.end(), {"validation_accuracy", "energy_j", "latency_s", "area_m2"});
+  cells.insert(cells.end(), {"validation_balanced_accuracy", "validation_f1", "validation_accuracy",
+                             "energy_j", "latency_s", "area_m2"});
   std::string text = csv_line(cells);
   for (const Trial& trial : trials) {
     cells.clear();
     for (const Assignment& assignment : trial.design) cells.push_back(assignment.value);
-    for (const double number : {trial.accuracy, trial.energy_j, trial.latency_s, trial.area_m2}) {
+    for (const double number : {trial.balanced_accuracy, trial.f1, trial.accuracy, trial.energy_j,
+                                trial.latency_s, trial.area_m2}) {
       cells.push_back(fmt::format("{}", number));
     }
     text += csv_line(cells);
@@ -84,6 +88,13 @@ std::string screen_text(const DesignSearch& search) {
                   format_quantity(search.baseline.reference.accuracy.mean, Unit::fraction, 4),
                   format_quantity(search.best.reference.accuracy.mean, Unit::fraction, 4)});
   compare("Hardware", Unit::fraction, [](const auto& chips) { return chips.accuracy.mean; });
+  const Metric metric = search.options.metric;
+  if (metric != Metric::accuracy || is_uneven(search.best.reference.metrics)) {
+    for (const Metric other : {Metric::balanced_accuracy, Metric::f1}) {
+      compare(("  " + words_for(other)).c_str(), Unit::fraction,
+              [&](const auto& chips) { return chips.answers.mean()[other]; });
+    }
+  }
   compare("Energy", Unit::joule, [](const auto& chips) { return total_of(chips.costs.energy_j); });
   compare("  at unverified prices", Unit::fraction,
           [](const auto& chips) { return unverified_share(chips.costs.energy_j); });
@@ -93,9 +104,10 @@ std::string screen_text(const DesignSearch& search) {
 
   std::string text =
       model_text(search.baseline) +
-      fmt::format("Search      {} designs, for the least {} within a loss of {:g} points\n\n",
+      fmt::format("Search      {} designs, for the least {} within a loss of {:g} points{}\n\n",
                   search.trials.size(), name_of(search.options.objective, objective_names),
-                  100 * search.options.max_loss) +
+                  100 * search.options.max_loss,
+                  metric == Metric::accuracy ? "" : " of " + words_for(metric)) +
       columns_text(rows) +
       fmt::format("\nGain        {:.3g} times less {}\n", search.gain,
                   name_of(search.options.objective, objective_names));
@@ -111,6 +123,7 @@ json::value to_json(const DesignSearch& search) {
   for (const Trial& trial : search.trials) trials.push_back(trial_json(trial));
   json::object object = json_header();
   object.insert({{"objective", name_of(search.options.objective, objective_names)},
+                 {"metric", field_of(search.options.metric)},
                  {"max_loss", search.options.max_loss},
                  {"gain", search.gain},
                  {"test_loss", to_json(search.test_loss)},

@@ -25,6 +25,8 @@ void declare_settings(SettingTable& table, StudyOptions& options) {
                "What a search makes least: a query's energy, its mean latency, or the chip's area");
   table.quantity("search.max_loss", search.max_loss, Unit::fraction, {0, 1},
                  "The accuracy that a design may lose against the one that the settings describe");
+  table.choice("search.metric", search.metric, metrics,
+               "The figure by which a search judges designs, and to which search.max_loss refers");
   table.text("search.keep", search.keep,
              "Settings that a search must leave as they are, with commas between");
   table.integer("search.trials", search.trials, {1, 100'000}, "The most designs to screen");

@@ -22,13 +22,9 @@ PairedDifference crossed_difference(const TwoWayTable& table, std::span<const do
         static_cast<double>(by_query.size()) *
         (1 / static_cast<double>(table.rows()) - 1 / static_cast<double>(row_means.size()));
   }
-  // In these units no query differs by much more than 1, as difference_interval() takes it.
-  std::vector<double> scaled = by_query;
-  for (double& value : scaled) value /= weight;
-  const Interval found = difference_interval(scaled, other_square / (weight * weight));
-  return {{mean, std::max(found.low * weight, -1.0), std::min(found.high * weight, 1.0)},
-          std::move(by_query),
-          weight};
+  Interval interval = weighted_interval(by_query, weight, other_square);
+  interval.mean = mean;
+  return {interval, std::move(by_query), weight};
 }
 
 std::vector<double> means_of(std::span<const Interval> intervals) {
@@ -38,6 +34,12 @@ std::vector<double> means_of(std::span<const Interval> intervals) {
 }
 
 }  // namespace
+
+Interval weighted_interval(std::vector<double> by_query, double weight, double other_square) {
+  for (double& value : by_query) value /= weight;
+  const auto [mean, low, high] = difference_interval(by_query, other_square / (weight * weight));
+  return {mean * weight, std::max(low * weight, -1.0), std::min(high * weight, 1.0)};
+}
 
 PairedDifference paired_difference(Metric metric, const Answers& first, const Answers& second) {
   TwoWayTable table;

@@ -15,6 +15,10 @@ struct PairedDifference {
   double weight = 1;             ///< The greatest_weight() of a query.
 };
 
+/// difference_interval() for differences of query_values(), of which one can be as large as
+/// `weight`.
+Interval weighted_interval(std::vector<double> by_query, double weight, double other_square = 0);
+
 /// The metric of `first` less that of `second`, which are the same chips on the same queries. The
 /// 95% interval covers the draw of both.
 PairedDifference paired_difference(Metric metric, const Answers& first, const Answers& second);

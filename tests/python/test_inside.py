@@ -41,6 +41,24 @@ def test_each_metric_equals_scikit_learns(uneven, quick):
     assert "recall of '3' (4 queries)" in repr(result)
 
 
+def test_a_search_judges_by_the_metric_that_it_is_given(uneven, quick):
+    settings = quick | {"search.trials": 25, "search.metric": "balanced-accuracy", "adc.bits": 5}
+    search = hdxbar.search(settings=settings, train=uneven, max_loss_points=30)
+    baseline, best = search.baseline.hardware, search.best.hardware
+    lost = baseline.balanced_accuracy - best.balanced_accuracy
+    assert search.test_loss.mean == pytest.approx(lost)
+    assert lost != pytest.approx(baseline.accuracy.mean - best.accuracy.mean)
+    designs = search.designs().sort_values(
+        ["energy_j", "balanced_accuracy"], ascending=[True, False]
+    )
+
+    def front(merits):
+        return set(designs.energy_j[merits > merits.cummax().shift(fill_value=-1)])
+
+    assert set(designs.energy_j[designs.on_front]) == front(designs.balanced_accuracy)
+    assert front(designs.balanced_accuracy) != front(designs.accuracy)
+
+
 def test_even_classes_keep_the_screen_short(small):
     assert "recall" not in repr(hdxbar.run(settings=small))
 

@@ -138,20 +138,24 @@ function lineChart(points, x, y, legend) {
   const has = (name) => points.some((point) => point[name] !== undefined);
   const alike = new Set(points.map((point) => `${point.x} ${point.reference}`)).size ===
                 new Set(points.map((point) => point.x)).size;
-  const band = { x: field("x"), y: field("y", "low"), y2: field("y", "high") };
+  const series = [...new Set(points.map((point) => point.series))];
+  // More than two bands could not be told apart, so they become bars that stand side by side.
+  const hasBars = has("low") && series.length > 2;
+  const at = { ...place, x: { ...field("x"), ...(hasBars && !x.separate && { offset: field("shift", "series") }) } };
+  const band = { x: at.x, y: field("y", "low"), y2: field("y", "high") };
   const reference = { x: field("x"), y: field("y", "reference"), stroke: alike ? { value: "#444" } : colour };
   const bars = mark("rule", "own", { ...band, stroke: colour, strokeWidth: { value: 1.2 } });
-  const series = [...new Set(points.map((point) => point.series))];
   const joined = [
-    // More than two bands could not be told apart.
-    has("low") && (series.length > 2 ? bars : mark("area", "own", { ...band, fill: colour, fillOpacity: { value: 0.15 } })),
+    has("low") && (hasBars ? bars : mark("area", "own", { ...band, fill: colour, fillOpacity: { value: 0.15 } })),
     has("reference") && mark("line", "own", { ...reference, ...constants({ strokeDash: dotted, strokeWidth: 1.5 }) }),
-    mark("line", "own", { ...place, ...line, strokeWidth: { value: 1.6 } })];
+    mark("line", "own", { ...at, ...line, strokeWidth: { value: 1.6 } })];
   const separate = [
     has("low") && bars,
     has("reference") && mark("symbol", "own", { ...reference, ...constants({ shape: "stroke", size: 260 }) })];
   const spec = plot(inOrder(points), x, y, { legend, marks: [...(x.separate ? separate : joined),
-    mark("symbol", "own", { ...place, ...tooltip, ...marker, size: { value: 48 } })].filter(Boolean) });
+    mark("symbol", "own", { ...at, ...tooltip, ...marker, size: { value: 48 } })].filter(Boolean) });
+  spec.scales.push({ name: "shift", type: "ordinal", domain: series,
+                     range: series.map((_, index) => 14 * ((index + 0.5) / series.length - 0.5)) });
   if (has("reference")) {
     const last = inOrder(points).filter((point) => point.series === series[0]).at(-1);
     spec.marks.push(words("Software", { x: { scale: "x", value: last.x }, y: { scale: "y", value: last.reference, offset: -5 } }));

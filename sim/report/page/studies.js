@@ -83,26 +83,28 @@ function sweepPage(sweep) {
 }
 
 function searchPage({ result: search, details }) {
-  const { baseline, best, trials, winner, objective } = search;
+  const { baseline, best, trials, winner, objective, metric } = search;
+  const merit = { accuracy: "accuracy", balanced_accuracy: "balanced accuracy", f1: "macro F1" }[metric];
   const [key, symbol] = { energy: ["energy_j", "J"], latency: ["latency_s", "s"], area: ["area_m2", "m²"] }[objective];
   const compared = (name, format) => [name, format(best.hardware), `Baseline: ${format(baseline.hardware)}`];
   addHeading(`Design search on ${best.data.name}`,
     `${trials.length} designs, for the least ${objective} within a loss of ` +
-    `${counted(digits(100 * search.max_loss), "point")}. The figures below are from the test data.`, search.notes);
+    `${counted(digits(100 * search.max_loss), "point")} of ${merit}. The figures below are from the test data.`, search.notes);
   addFigures([
     [`Gain in ${objective}`, `${digits(search.gain)} times`, "Against the baseline"],
     ["Points lost", inPoints(search.test_loss.mean), `${span(search.test_loss, inPoints)} (95%)`],
     compared("Accuracy", (chips) => percent(chips.accuracy.mean)),
+    ...(metric === "accuracy" ? [] : [compared(capitalised(merit), (chips) => percent(chips[metric]))]),
     compared("Energy of a query", (chips) => quantity(chips.energy_j.total, "J")),
     compared("Mean latency", (chips) => quantity(chips.latency_s.mean, "s")),
     compared("Area", (chips) => quantity(chips.area_m2, "m²")),
   ]);
 
   const unit = unitFor(trials[0][key], symbol);
-  const floor = trials[0].accuracy - search.max_loss;
-  const near = trials.filter((trial) => trial.accuracy >= floor - Math.max(0.04, 2 * search.max_loss));
+  const floor = trials[0][metric] - search.max_loss;
+  const near = trials.filter((trial) => trial[metric] >= floor - Math.max(0.04, 2 * search.max_loss));
   const dots = (series, size, some) => some.map((trial) => ({
-    x: trial[key] / unit.size, y: 100 * trial.accuracy, series, size,
+    x: trial[key] / unit.size, y: 100 * trial[metric], series, size,
     tip: Object.entries(trial.design).map((entry) => entry.join(" = ")).join("\n") }));
   const fronts = [["pcm", palette[0]], ["digital", palette[2]]]
     .filter(([chip]) => near.some((trial) => trial.on_own_front && trial.chip === chip)).map(([, colour]) => colour);
@@ -114,7 +116,7 @@ function searchPage({ result: search, details }) {
       ...dots("Digital front", 50, near.filter((trial) => trial.on_own_front && trial.chip !== "pcm")),
       ...dots("Baseline", 150, [trials[0]]), ...dots("Best", 150, [winner])],
     { title: `${capitalised(objective)} (${unit.name})`, log: true },
-    { title: "Validation accuracy (%)" }, ["#c3c9d2", ...fronts, palette[6], palette[1]]), "y", 100 * floor, "Least allowed"), "wide");
+    { title: `Validation ${merit} (%)` }, ["#c3c9d2", ...fronts, palette[6], palette[1]]), "y", 100 * floor, "Least allowed"), "wide");
   addTable("The two designs", ["Setting", "Baseline", "Best"],
     Object.entries(winner.design).map(([name, value]) => [name, trials[0].design[name], value]), true);
   addRunSections(best, details, " of the best design");

@@ -29,6 +29,8 @@ constexpr std::size_t most_learned_dimensions = 1024;
 
 Trial trial_of(const HardwareSummary& hardware) {
   return {.accuracy = hardware.accuracy.mean,
+          .balanced_accuracy = hardware.answers.mean()[Metric::balanced_accuracy],
+          .f1 = hardware.answers.mean()[Metric::f1],
           .energy_j = total_of(hardware.costs.energy_j),
           .latency_s = hardware.latency.mean_s,
           .area_m2 = total_of(hardware.costs.area_m2)};
@@ -99,7 +101,9 @@ class Optimiser {
 
  private:
   double cost(std::size_t trial) const { return trials_[trial].cost(options_.objective); }
-  double loss(std::size_t trial) const { return trials_[0].accuracy - trials_[trial].accuracy; }
+  double loss(std::size_t trial) const {
+    return trials_[0].merit(options_.metric) - trials_[trial].merit(options_.metric);
+  }
 
   void try_design(const Design& design) {
     done_ = trials_.size();
@@ -182,7 +186,7 @@ class Optimiser {
 
   bool is_dominated(const Trial& trial, bool by_own_kind) const {
     const auto merits = [&](const Trial& some) {
-      return std::pair(some.accuracy, -some.cost(options_.objective));
+      return std::pair(some.merit(options_.metric), -some.cost(options_.objective));
     };
     const auto own = merits(trial);
     return std::ranges::any_of(trials_, [&](const Trial& other) {
@@ -209,7 +213,7 @@ class Optimiser {
 
   /// The whole interval of the loss must be allowed. A trial leaves as soon as its mean is not.
   bool holds_up(std::size_t trial) {
-    PairedLoss paired;
+    PairedLoss paired(options_.metric);
     std::optional<Interval>& found = trials_[trial].loss;
     for (std::size_t fold = 1; fold < validator_.folds(); ++fold) {
       if (baselines_.size() < fold) {
@@ -232,7 +236,7 @@ class Optimiser {
     if (model == WireModel::exact || !resists(with_process(design.hardware).array)) return true;
     const HardwareSummary fast = validator_.evaluate(design, 1, 1);
     model = WireModel::exact;
-    PairedLoss paired;
+    PairedLoss paired(options_.metric);
     paired.add(fast, validator_.evaluate(design, 1, 1));
     return trials_[trial].exact_wires_loss.emplace(paired.interval()).low <= 0;
   }
@@ -253,6 +257,9 @@ class Optimiser {
 
 void add_notes(DesignSearch& search) {
   search.notes = search.best.notes;
+  if (search.baseline.settings.run.repeats > 1) {
+    search.notes.emplace_back("run.repeats has no effect, because a search takes one seed.");
+  }
   if (search.winner == 0) {
     search.notes.emplace_back(
         "No cheaper design was shown to stay within the loss. With few training samples only a "
@@ -301,6 +308,10 @@ double Trial::cost(Objective objective) const {
   return std::array{energy_j, latency_s, area_m2}[static_cast<std::size_t>(objective)];
 }
 
+double Trial::merit(Metric metric) const {
+  return std::array{accuracy, balanced_accuracy, f1}[static_cast<std::size_t>(metric)];
+}
+
 DesignSearch search_designs(const Settings& settings, const Progress& progress) {
   require(settings.model_file.empty(),
           "a search trains its own models, and holds out samples that hdc.model has seen; to vary "
@@ -316,7 +327,7 @@ DesignSearch search_designs(const Settings& settings, const Progress& progress) 
   std::erase_if(given.given, [](const std::string& key) { return key.starts_with("search."); });
   with_threads(given.run.threads, [&] { design_search::explore(given, found, progress); });
 
-  design_search::PairedLoss paired;
+  design_search::PairedLoss paired(found.options.metric);
   paired.add(*found.baseline.hardware, *found.best.hardware);
   found.test_loss = paired.interval();
   found.gain = design_search::trial_of(*found.baseline.hardware).cost(found.options.objective) /

@@ -16,10 +16,12 @@ namespace hdxbar {
 struct Trial {
   std::vector<Assignment> design;
   double accuracy = 0;
+  double balanced_accuracy = 0;
+  double f1 = 0;
   double energy_j = 0;
   double latency_s = 0;
   double area_m2 = 0;
-  bool on_front = false;  ///< No other trial is both as cheap and as accurate, and better in one.
+  bool on_front = false;  ///< No other trial is both as cheap and as good, and better in one.
   DesignKind chip = DesignKind::pcm;
   bool on_own_front = false;  ///< The same among the trials of its kind of chip.
   /// Of a finalist: against the given design, on those of the other parts that it reached.
@@ -28,6 +30,7 @@ struct Trial {
   std::optional<Interval> exact_wires_loss;
 
   double cost(Objective objective) const;
+  double merit(Metric metric) const;
 };
 
 struct DesignSearch {
@@ -37,7 +40,7 @@ struct DesignSearch {
   // On the test data, and on chips that the choice never met.
   Result baseline;
   Result best;
-  Interval test_loss;  ///< The interval is that of the choice of test samples.
+  Interval test_loss;  ///< In search.metric. The interval is that of the choice of test samples.
   double gain = 1;     ///< The baseline's cost over the best's.
   std::vector<std::string> notes;
   double total_s = 0;

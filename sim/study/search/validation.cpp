@@ -7,6 +7,7 @@
 #include "hdc/error.hpp"
 #include "sim/study/chips.hpp"
 #include "sim/study/memory.hpp"
+#include "sim/study/paired.hpp"
 
 namespace hdxbar::design_search {
 namespace {
@@ -90,14 +91,11 @@ HardwareSummary CrossValidator::evaluate(Settings settings, std::size_t fold, st
 }
 
 void PairedLoss::add(const HardwareSummary& baseline, const HardwareSummary& other) {
-  const auto share = [](const HardwareSummary& hardware, std::size_t query) {
-    return hardware.chips_correct[query] / static_cast<double>(hardware.chip_accuracies.size());
-  };
-  for (std::size_t query = 0; query < baseline.chips_correct.size(); ++query) {
-    losses_.push_back(share(baseline, query) - share(other, query));
-  }
+  const PairedDifference found = paired_difference(metric_, baseline.answers, other.answers);
+  losses_.insert(losses_.end(), found.by_query.begin(), found.by_query.end());
+  weight_ = std::max(weight_, found.weight);
 }
 
-Interval PairedLoss::interval() const { return difference_interval(losses_); }
+Interval PairedLoss::interval() const { return weighted_interval(losses_, weight_); }
 
 }  // namespace hdxbar::design_search

@@ -41,16 +41,20 @@ class CrossValidator {
   Progress progress_;
 };
 
-/// Accuracy that one design loses against another on the same queries.
+/// What one design loses in a metric against another on the same queries.
 class PairedLoss {
  public:
+  explicit PairedLoss(Metric metric) : metric_(metric) {}
+
   void add(const HardwareSummary& baseline, const HardwareSummary& other);
 
   /// With the 95% interval of the choice of queries.
   Interval interval() const;
 
  private:
+  Metric metric_;
   std::vector<double> losses_;
+  double weight_ = 1;
 };
 
 }  // namespace hdxbar::design_search
