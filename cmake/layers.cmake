@@ -44,8 +44,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND HDXBAR_SIMD_OPTIONS -mssse3 -DHWY_WANT_AVX3_DL
     "-DHWY_DISABLED_TARGETS=(~(HWY_SSSE3|HWY_AVX2|HWY_AVX3|HWY_AVX3_DL))")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  list(APPEND HDXBAR_SIMD_OPTIONS
-    "-DHWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_EMU128|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  # Highway compiles NEON code with the crypto extension, and GCC inlines it only into functions that
+  # have that too, such as those of std::array. No routine here uses its instructions.
+  list(APPEND HDXBAR_SIMD_OPTIONS -march=armv8-a+crypto "-DHWY_DISABLED_TARGETS=(~HWY_NEON)")
 else()
   message(FATAL_ERROR "hdxbar builds for x86-64 and aarch64, not for ${CMAKE_SYSTEM_PROCESSOR}")
 endif()

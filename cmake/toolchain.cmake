@@ -17,7 +17,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-
   -fno-math-errno -fno-semantic-interposition)
 # Files and texts are taken apart as char, which on Arm has no sign unless it is asked for.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  add_compile_options(-fsigned-char)
+  add_compile_options(-fsigned-char -Wno-psabi)
 endif()
 
 find_program(CCACHE ccache)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # These are compiled into the module, so no file in the wheel shows them.
-LINKED_IN = ["eigen", "libarchive", "libgcc", "libstdcxx", "xxhash"]
+LINKED_IN = ["eigen", "libarchive", "xxhash"]
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,8 @@ def add_licences(contents: Path, tools: Path, libraries: Path) -> None:
     for package in sorted(carried, key=lambda package: package.name):
         copy_texts(package.texts, target / package.name)
         lines.append(f"  {package.name} {package.version}: {package.licence}")
+    copy_texts(tools / "share/licenses/gcc", target / "gcc")
+    lines.append("  libgcc and libstdc++: GPL-3.0-only WITH GCC-exception-3.1")
     lines.append("From Debian 13's archive:")
     for folder in sorted(libraries.glob("share/licenses/*")):
         copy_texts(folder, target / folder.name)

@@ -12,6 +12,7 @@ dependencies:
   - libarchive =*=lgpl* # The other builds bring in LZO, which is under the GPL.
   - libcurl =8.20 # Later builds bring in ICU, which is C++.
   - libdeflate
+  - liblzma-devel
   - libmatio
   - libutf8proc
   - xxhash

@@ -7,7 +7,9 @@ set(CMAKE_MODULE_LINKER_FLAGS
   CACHE STRING "")
 set(CMAKE_IGNORE_PATH /usr/include /usr/lib /usr/lib/x86_64-linux-gnu CACHE STRING "")
 
-# The shared libarchive would bring in libxml2 and ICU, for a format that is not read.
+# The shared libarchive would bring in libxml2 and ICU, for a format that is not read. The linker
+# drops that format from the static one.
 set(LibArchive_LIBRARY ${tools}/lib/libarchive.a CACHE FILEPATH "")
 set(CMAKE_CXX_STANDARD_LIBRARIES
-  "-L${tools}/lib -Wl,--as-needed -lbz2 -lcrypto -llz4 -llzma -lz -lzstd -ldl -lrt" CACHE STRING "")
+  "-L${tools}/lib -Wl,--gc-sections,--as-needed -lbz2 -lcrypto -llzma -lz -lzstd -ldl -lrt"
+  CACHE STRING "")

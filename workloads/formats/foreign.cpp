@@ -162,10 +162,14 @@ const std::vector<Foreign>& foreign_formats() {
   return formats;
 }
 
-/// UTF-16 has zeros too, but a mark, and the readers of text say what to do about it.
+/// Even random bytes are a ninth control characters. The readers of text say what to do about a
+/// stray one, and about UTF-16.
 bool is_binary(std::string_view bytes) {
-  return bytes.substr(0, 4096).find('\0') != std::string_view::npos &&
-         !bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF");
+  const std::string_view start = bytes.substr(0, 4096);
+  const auto controls = std::ranges::count_if(
+      start, [](unsigned char byte) { return byte < ' ' && (byte < '\t' || byte > '\r'); });
+  return controls > 1 && 32 * controls > std::ssize(start) && !start.starts_with("\xFF\xFE") &&
+         !start.starts_with("\xFE\xFF");
 }
 
 const Foreign* find_foreign(std::string_view name, std::string_view bytes) {
