@@ -3,12 +3,14 @@
 import html
 import json
 import re
+import shutil
 import subprocess
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import hdxbar
 
@@ -17,6 +19,8 @@ HOSTILE = ["<script>", "</script><img src=x>", "<!--", "=1+1", "{kind}", "__prot
 
 class Page:
     def __init__(self, folder):
+        if shutil.which("chromium") is None:
+            pytest.skip("Chromium is not installed")
         options = ["--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"]
         options += [f"--user-data-dir={folder}/profile", "--virtual-time-budget=5000"]
         dom = subprocess.run(
