@@ -46,6 +46,7 @@ context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
 context.load_cert_chain("server.pem", "key.pem")
 server = http.server.HTTPServer(("127.0.0.1", 0), http.server.BaseHTTPRequestHandler)
 server.socket = context.wrap_socket(server.socket, server_side=True)
+server.handle_error = lambda *_: None  # A client that refuses the certificate just leaves.
 threading.Thread(target=server.serve_forever, daemon=True).start()
 get = [sys.executable, "-m", "hdxbar", "data", "get", "plant"]
 get += ["--from", f"https://127.0.0.1:{server.server_port}"]
