@@ -127,7 +127,8 @@ std::vector<std::string> figure_cells(std::string_view field, std::span<const do
 }
 
 std::string latex_text(const Result& result) {
-  std::vector<std::string> names{"Software", "Chip"};
+  const std::string& label = result.settings.run.label;
+  std::vector<std::string> names{"Software", label.empty() ? "Chip" : label};
   std::vector<PaperColumn> columns{{}, paper_column(*result.hardware)};
   columns[0].fill(NAN);
   std::ranges::copy(result.reference.metrics.figures, columns[0].begin());

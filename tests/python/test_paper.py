@@ -104,7 +104,7 @@ def test_a_sweeps_figure_has_units_and_series_that_differ_in_grey(small, tmp_pat
 
 
 def test_each_result_has_its_figures_and_its_table(small):
-    result = hdxbar.run(settings=small, explain=True)
+    result = hdxbar.run(settings=small | {"run.label": "Ours"}, explain=True)
     titles = {
         "chips": "Accuracy (%)",
         "recall": "Recall (%)",
@@ -117,6 +117,7 @@ def test_each_result_has_its_figures_and_its_table(small):
     assert bars == pytest.approx(1e9 * result.hardware.energy_j.total)
     accuracies = result.reference.accuracy, result.hardware.accuracy.mean, result.cmos.accuracy
     row = " & ".join(f"{100 * accuracy:.2f}" for accuracy in accuracies)
+    assert "Software & Ours & Digital chip" in result.latex()
     assert f"Accuracy (\\%) & {row} \\\\" in result.latex()
 
     search = hdxbar.search(settings=small | {"search.trials": 4})

@@ -102,6 +102,7 @@ Settings Sweep::settings_at(std::size_t point) const {
   Settings base = base_;
   const SettingTable table = table_of(base);
   std::vector<Assignment> all;
+  all.reserve(base.assigned.size() + assignments.size());
   for (const std::string& key : base.assigned)
     all.push_back({key, exact_text(table.at(key).value())});
   all.insert(all.end(), assignments.begin(), assignments.end());
