@@ -111,7 +111,7 @@ class MatFile {
     if (kind == matlab::Kind::other) {
       return {.fault =
                   "is neither real numbers, characters nor a cell array of those; save it as one "
-                  "of them, as double(), cellstr() or table2array() gives"};
+                  "of them, as double(), cellstr() or table2array() gives, and in version 7"};
     }
     StoredArray array{.shape = matlab::shape_of(*variable),
                       .sparse = variable->class_type == MAT_C_SPARSE};

@@ -26,7 +26,8 @@ std::vector<std::size_t> dimensions(const matvar_t& variable) {
 }
 
 bool is_empty(const matvar_t& variable) {
-  return variable.class_type == MAT_C_EMPTY || std::ranges::count(dimensions(variable), 0) > 0;
+  return variable.dims == nullptr || variable.rank == 0 ||
+         std::ranges::count(dimensions(variable), 0) > 0;
 }
 
 /// The first `count` of `values`, which have the type of the variable.
@@ -114,7 +115,8 @@ Array table_cells(matvar_t& variable, const std::string& place) {
 
 Kind plain_kind(const matvar_t* variable) {
   if (variable == nullptr || variable->isComplex != 0) return Kind::other;
-  if (variable->class_type == MAT_C_EMPTY) return Kind::numbers;
+  // matio also gives this class to a variable of version 7.3 whose own it cannot make out.
+  if (variable->class_type == MAT_C_EMPTY) return is_empty(*variable) ? Kind::numbers : Kind::other;
   if (variable->rank < 2 || variable->dims == nullptr) return Kind::other;
   if (variable->class_type == MAT_C_CHAR) return variable->rank == 2 ? Kind::texts : Kind::other;
   const bool numeric = variable->class_type >= MAT_C_SPARSE && variable->class_type <= MAT_C_UINT64;
