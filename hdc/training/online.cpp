@@ -143,8 +143,7 @@ std::vector<float> OnlineLearner::scores_in_use(std::span<const float> all) cons
   return scores;
 }
 
-std::vector<Label> OnlineLearner::answers(const BitMatrix& queries) const {
-  Cascade searched{.levels = stored_.levels};
+Cascade OnlineLearner::searched() const {
   std::vector<Branch> branches;
   for (std::uint32_t k = 0; k < in_use_.size(); ++k) {
     if (in_use_[k]) branches.push_back({true, k});
@@ -153,8 +152,9 @@ std::vector<Label> OnlineLearner::answers(const BitMatrix& queries) const {
   for (std::size_t row = 0; row < branches.size(); ++row) {
     std::ranges::copy(stored_.weights.row(branches[row].index), weights.row(row).begin());
   }
-  append_nodes(searched, weights, {&branches, 1});
-  return classify(searched, queries).labels;
+  Cascade flat = flat_cascade(std::move(weights), stored_.levels);
+  flat.branches = std::move(branches);
+  return flat;
 }
 
 void OnlineLearner::bundle(std::span<const float> query, Label label) {

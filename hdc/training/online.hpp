@@ -31,8 +31,8 @@ class OnlineLearner {
   const Cascade& stored() const { return stored_; }
   /// The classes that have a stored vector, and so take part in a search.
   std::vector<Range> in_use() const;
-  /// The best of those classes for each query.
-  std::vector<Label> answers(const BitMatrix& queries) const;
+  /// A flat model of only those.
+  Cascade searched() const;
 
   struct Update {
     bool bundled = false;

@@ -1,5 +1,7 @@
 #include "models/cost/bill.hpp"
 
+#include <algorithm>
+
 namespace hdxbar {
 namespace {
 
@@ -18,6 +20,19 @@ double share_of(const Bill& bill, Provenance best, Provenance worst) {
 }
 
 }  // namespace
+
+void add_bill(Bill& sum, const Bill& bill, double share) {
+  for (const CostLine& line : bill) {
+    auto own = std::ranges::find_if(sum, [&](const CostLine& other) {
+      return other.component == line.component && other.item == line.item;
+    });
+    if (own == sum.end()) own = sum.insert(own, {line.component, line.item, 0, line.price});
+    own->count += share * line.count;
+    own->amount += share * line.amount;
+    if (own->count > 0 && own->price.value != line.price.value)
+      own->price.value = own->amount / own->count;
+  }
+}
 
 double total_of(const Bill& bill) {
   return weighted_total(bill, [](const Price& /*price*/) { return 1; });

@@ -25,6 +25,9 @@ inline CostLine cost_line(std::string component, std::string item, double count,
   return {std::move(component), std::move(item), count, std::move(price), amount};
 }
 
+/// Adds a share of a bill to a sum, line by line. Where their prices differ, the sum has the mean.
+void add_bill(Bill& sum, const Bill& bill, double share = 1);
+
 double total_of(const Bill& bill);
 /// The totals if every price is at the low end of its uncertainty, and if at the high end.
 double low_total_of(const Bill& bill);

@@ -21,21 +21,23 @@ namespace po = boost::program_options;
 
 std::vector<Command> commands() {
   return {
-      run_command(),       //
-      train_command(),     //
-      sweep_command(),     //
-      compare_command(),   //
-      search_command(),    //
-      inject_command(),    //
-      inspect_command(),   //
-      predict_command(),   //
-      export_command(),    //
-      import_command(),    //
-      device_command(),    //
-      data_command(),      //
-      fit_command(),       //
-      settings_command(),  //
-      presets_command(),   //
+      run_command(),        //
+      train_command(),      //
+      sweep_command(),      //
+      compare_command(),    //
+      search_command(),     //
+      inject_command(),     //
+      inspect_command(),    //
+      learn_command(),      //
+      factorize_command(),  //
+      predict_command(),    //
+      export_command(),     //
+      import_command(),     //
+      device_command(),     //
+      data_command(),       //
+      fit_command(),        //
+      settings_command(),   //
+      presets_command(),    //
   };
 }
 
@@ -44,7 +46,7 @@ std::string overview() {
       "hdxbar simulates hyperdimensional computing on phase-change-memory crossbars.\n\n"
       "Usage: hdxbar COMMAND [CONFIG...] [--set KEY=VALUE]... [OPTION]...\n\n";
   for (const Command& command : commands()) {
-    text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+    text += fmt::format("  {:<11}{}\n", command.name, command.summary);
   }
   return text +
          "\nA CONFIG is a preset or a TOML file. Later ones override earlier ones, and --set\n"

@@ -57,6 +57,8 @@ struct Command {
 
 Command run_command();
 Command train_command();
+Command learn_command();
+Command factorize_command();
 Command sweep_command();
 Command compare_command();
 Command search_command();

@@ -11,23 +11,38 @@ void print(const Invocation& call, const Result& result) {
   call.out << (call.has("json") ? json_text(result) : screen_text(result));
 }
 
-}  // namespace
-
-Command run_command() {
-  return {"run",
+/// These commands differ only in the run.task that they set. `run` sets none.
+Command task_command(std::string name, std::string summary) {
+  return {name,
           "[CONFIG...] [--set KEY=VALUE]... [--explain] [--json] [--out DIR]",
-          "Train a model and run it on simulated chips, beside the software",
+          std::move(summary),
           {set_option,
            {"explain", "", "Find the accuracy that is lost to the mapping and to each effect"},
            json_option,
            {"out", "DIR", "Write the result, the predictions and a report into this folder"}},
-          [](const Invocation& call) {
-            const Settings settings = call.settings();
+          [name](const Invocation& call) {
+            Settings settings = call.settings();
+            if (name != "run")
+              settings = with(settings, std::vector<Assignment>{{"run.task", name}});
             call.check_out_folder("run", settings);
             const Result result = run_study(settings, call.has("explain"), call.progress);
             if (call.has("out")) write_result(result, call.value("out"));
             print(call, result);
           }};
+}
+
+}  // namespace
+
+Command run_command() {
+  return task_command("run", "Train a model and run it on simulated chips, beside the software");
+}
+
+Command learn_command() {
+  return task_command("learn", "Stream labelled samples through chips that write their own memory");
+}
+
+Command factorize_command() {
+  return task_command("factorize", "Take products of hypervectors apart on a resonator chip");
 }
 
 Command train_command() {

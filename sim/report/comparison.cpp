@@ -34,7 +34,7 @@ std::string difference_text(const ComparedFigure& figure, const Amount& amount) 
 
 std::string verdict_text(const DesignComparison& comparison) {
   std::string text;
-  const bool uneven = is_uneven(comparison.first.reference.metrics);
+  const bool uneven = has_uneven_classes(comparison.first);
   for (const Metric metric : all_metrics | std::views::take(uneven ? 2 : 1)) {
     const ComparedFigure& figure = comparison.figures[static_cast<std::size_t>(metric)];
     if (!text.empty()) text += ' ';

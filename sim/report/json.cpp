@@ -6,6 +6,7 @@
 #include <boost/json.hpp>
 #include <cmath>
 
+#include "sim/report/tasks.hpp"
 #include "sim/study/provenance.hpp"
 #include "sim/study/sweep/identity.hpp"
 
@@ -18,27 +19,6 @@ json::object by_name(const std::vector<std::pair<std::string, double>>& parts) {
   json::object object;
   for (const auto& [name, value] : parts) object[name] = value;
   return object;
-}
-
-json::object bill_json(const Bill& bill) {
-  json::array lines;
-  for (const CostLine& line : bill) {
-    lines.push_back(json::object{{"component", line.component},
-                                 {"item", line.item},
-                                 {"count", line.count},
-                                 {"unit_price", line.price.value},
-                                 {"amount", line.amount},
-                                 {"uncertainty", line.price.uncertainty},
-                                 {"provenance", name_of(line.price.provenance, provenance_names)},
-                                 {"source", line.price.source}});
-  }
-  return {{"total", total_of(bill)},
-          {"low", low_total_of(bill)},
-          {"high", high_total_of(bill)},
-          {"parts", by_name(parts_of(bill))},
-          {"unverified_share", unverified_share(bill)},
-          {"calibrated_share", calibrated_share(bill)},
-          {"lines", std::move(lines)}};
 }
 
 json::object upkeep_json(const Upkeep& upkeep) {
@@ -196,6 +176,27 @@ json::value to_json(const Interval& interval) {
   return {{"mean", interval.mean}, {"low", interval.low}, {"high", interval.high}};
 }
 
+json::value to_json(const Bill& bill) {
+  json::array lines;
+  for (const CostLine& line : bill) {
+    lines.push_back(json::object{{"component", line.component},
+                                 {"item", line.item},
+                                 {"count", line.count},
+                                 {"unit_price", line.price.value},
+                                 {"amount", line.amount},
+                                 {"uncertainty", line.price.uncertainty},
+                                 {"provenance", name_of(line.price.provenance, provenance_names)},
+                                 {"source", line.price.source}});
+  }
+  return {{"total", total_of(bill)},
+          {"low", low_total_of(bill)},
+          {"high", high_total_of(bill)},
+          {"parts", by_name(parts_of(bill))},
+          {"unverified_share", unverified_share(bill)},
+          {"calibrated_share", calibrated_share(bill)},
+          {"lines", std::move(lines)}};
+}
+
 json::value to_json(const Costs& costs) {
   json::array curve;
   for (const auto& [rate_hz, always_on_w, gated_w] : costs.power_curve)
@@ -204,8 +205,8 @@ json::value to_json(const Costs& costs) {
   return {
       {"throughput_hz", costs.throughput_hz},     {"power_w", costs.power_w()},
       {"operations_per_query", costs.operations}, {"operations_per_j", costs.operations_per_j()},
-      {"power_curve", std::move(curve)},          {"energy_j", bill_json(costs.energy_j)},
-      {"area_m2", total_of(costs.area_m2)},       {"area_breakdown_m2", bill_json(costs.area_m2)}};
+      {"power_curve", std::move(curve)},          {"energy_j", to_json(costs.energy_j)},
+      {"area_m2", total_of(costs.area_m2)},       {"area_breakdown_m2", to_json(costs.area_m2)}};
 }
 
 json::value to_json(const Settings& settings) {
@@ -255,6 +256,7 @@ json::value to_json(const Result& result) {
     object["hardware"].as_object()["yield"] = yield_json(result.yield);
     if (result.digital) object["cmos"] = digital_json(*result.digital);
   }
+  add_task_fields(object, result);
   if (result.explanation) object["explanation"] = explanation_json(*result.explanation);
   if (!result.repeats.empty()) object["repeats"] = repeats_json(result.repeats);
   object["notes"] = json::value_from(result.notes);

@@ -18,6 +18,7 @@ inline constexpr int result_format_version = 1;
 boost::json::object json_header();
 
 boost::json::value to_json(const Interval& interval);
+boost::json::value to_json(const Bill& bill);
 boost::json::value to_json(const Costs& costs);
 /// Every setting, by key, in SI units.
 boost::json::value to_json(const Settings& settings);

@@ -70,7 +70,7 @@ json::value page_details(const Result& result) {
     }
     nodes.push_back(std::move(branches));
   }
-  return {{"uneven", is_uneven(result.reference.metrics)},
+  return {{"uneven", has_uneven_classes(result)},
           {"classes", json::value_from(result.data.classes)},
           {"confusions", std::move(confusions)},
           {"clock_s", hardware.clock_s},

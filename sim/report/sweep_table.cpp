@@ -55,6 +55,14 @@ constexpr std::array tabulated{"data.train_samples",
                                "hardware.least_recall",
                                "hardware.balanced_loss",
                                "hardware.f1_loss",
+                               "reference.iterations.mean",
+                               "hardware.iterations",
+                               "cmos.iterations.mean",
+                               "hardware.learning.energy_j.total",
+                               "hardware.learning.time_s",
+                               "hardware.learning.column_writes",
+                               "hardware.learning.most_writes",
+                               "cmos.learning.energy_j.total",
                                "hardware.recall",
                                "hardware.energy_j.parts"};
 constexpr std::size_t most_tabulated_classes = 30;
@@ -117,15 +125,16 @@ std::string point_text(std::string_view digest, const Result& result) {
   json::value whole = to_json(result);
   json::object cells;
   for (const std::string name : tabulated) {
-    if (name.starts_with("cmos.") && !whole.as_object().contains("cmos")) continue;
     if (name == "hardware.recall" && result.data.classes.size() > most_tabulated_classes) continue;
     std::string pointer = '/' + name;
     std::ranges::replace(pointer, '.', '/');
-    add_cells(cells, name, whole.at_pointer(pointer));
+    boost::system::error_code absent;
+    if (const json::value* field = whole.find_pointer(pointer, absent))
+      add_cells(cells, name, *field);
   }
   return json_text(json::object{{"digest", digest},
                                 {"cells", std::move(cells)},
-                                {"uneven", is_uneven(result.reference.metrics)},
+                                {"uneven", has_uneven_classes(result)},
                                 {"result", std::move(whole)}});
 }
 

@@ -7,6 +7,7 @@
 
 #include "sim/report/captions.hpp"
 #include "sim/report/columns.hpp"
+#include "sim/report/tasks.hpp"
 
 namespace hdxbar {
 namespace {
@@ -16,10 +17,6 @@ std::string spaced(std::string name) {
   return name;
 }
 
-std::string row(std::string_view label, std::string_view text) {
-  return fmt::format("{:<12}{}\n", label, text);
-}
-
 std::string seconds(double time_s) { return format_quantity(time_s, Unit::second); }
 
 /// A measured device may be of any material.
@@ -27,10 +24,20 @@ std::string_view material(const HardwareOptions& options) {
   return options.array.device.distribution ? "resistive" : "PCM";
 }
 
+std::string encoder_text(const Result& result) {
+  const ReferenceSummary& reference = result.reference;
+  if (reference.encoder == EncoderKind::given) {
+    return fmt::format("given vectors as {}-bit queries", result.settings.hdc.query_bits);
+  }
+  return fmt::format("{} encoder{}", name_of(reference.encoder, encoder_names),
+                     reference.training.base == BaseKind::learned ? " with a learned base" : "");
+}
+
 std::string chips_text(const Result& result) {
   const HardwareOptions& options = result.settings.hardware;
   std::string halves;
-  if (options.encoder == Placement::software) halves += ", encoding in software";
+  if (options.encoder == Placement::software && result.reference.encoder != EncoderKind::given)
+    halves += ", encoding in software";
   if (options.search == Placement::software) halves += ", search in software";
   std::string kind = fmt::format("{} {} devices, age {}", result.hardware->devices,
                                  material(options), seconds(options.array.device.age_s));
@@ -39,16 +46,16 @@ std::string chips_text(const Result& result) {
     for (const auto& [name, value] : result.hardware->choices)
       kind += fmt::format(", {} {}", spaced(name), value);
   }
-  return row("Chips",
-             fmt::format("{} of {}, {} CMOS{}", result.hardware->chip_accuracies.size(), kind,
-                         format_quantity(options.technology.node_m, Unit::metre), halves));
+  return row_text("Chips",
+                  fmt::format("{} of {}, {} CMOS{}", result.hardware->chip_accuracies.size(), kind,
+                              format_quantity(options.technology.node_m, Unit::metre), halves));
 }
 
 std::string loss_text(const Result& result) {
   const Interval& loss = result.hardware->loss;
-  return row("Loss",
-             fmt::format("{:.2f} points (95% interval over {}: {:.2f} to {:.2f})", 100 * loss.mean,
-                         loss_scope(result), 100 * loss.low, 100 * loss.high));
+  return row_text(
+      "Loss", fmt::format("{:.2f} points (95% interval over {}: {:.2f} to {:.2f})", 100 * loss.mean,
+                          loss_scope(result), 100 * loss.low, 100 * loss.high));
 }
 
 std::string accuracy_text(const HardwareSummary& hardware) {
@@ -56,20 +63,20 @@ std::string accuracy_text(const HardwareSummary& hardware) {
   const std::string spread =
       worst == best ? "" : fmt::format(" (chips from {:.2f} to {:.2f})", 100 * worst, 100 * best);
   std::string text =
-      row("Hardware", fmt::format("{:.2f}%{}", 100 * hardware.accuracy.mean, spread)) +
-      row("Agreement",
-          fmt::format("{:.2f}% of answers equal the software's", 100 * hardware.agreement));
+      row_text("Hardware", fmt::format("{:.2f}%{}", 100 * hardware.accuracy.mean, spread)) +
+      row_text("Agreement",
+               fmt::format("{:.2f}% of answers equal the software's", 100 * hardware.agreement));
   std::string arrays;
   for (const auto& [name, error] : hardware.array_errors) {
     arrays +=
         fmt::format("{}{:.1f} {}in the {}", arrays.empty() ? "" : ", ", error.effective_bits(),
                     arrays.empty() ? "effective bits " : "", spaced(name));
   }
-  if (!arrays.empty()) text += row("Precision", arrays);
+  if (!arrays.empty()) text += row_text("Precision", arrays);
   if (hardware.upsets > 0) {
-    text += row("Upsets",
-                fmt::format("{} in all; {} queries retried, {} errors, {} time-outs",
-                            hardware.upsets, hardware.retried, hardware.errors, hardware.timeouts));
+    text += row_text("Upsets", fmt::format("{} in all; {} queries retried, {} errors, {} time-outs",
+                                           hardware.upsets, hardware.retried, hardware.errors,
+                                           hardware.timeouts));
   }
   return text;
 }
@@ -89,11 +96,12 @@ std::string yield_text(const Result& result) {
   if (chips < 20 && std::ranges::none_of(result.settings.given, asks)) return "";
   const auto [least, good, share] = result.yield;
   const Metric metric = result.settings.study.yield.metric;
-  return row("Yield", fmt::format("{:.1f}% (95% interval: {:.1f} to {:.1f}); {} of {} chips reach "
-                                  "{:.2f}%{}",
-                                  100 * share.mean, 100 * share.low, 100 * share.high, good, chips,
-                                  100 * least,
-                                  metric == Metric::accuracy ? "" : " in " + words_for(metric)));
+  return row_text(
+      "Yield",
+      fmt::format("{:.1f}% (95% interval: {:.1f} to {:.1f}); {} of {} chips reach "
+                  "{:.2f}%{}",
+                  100 * share.mean, 100 * share.low, 100 * share.high, good, chips, 100 * least,
+                  metric == Metric::accuracy ? "" : " in " + words_for(metric)));
 }
 
 /// The figures that show what accuracy hides where classes are uneven.
@@ -136,7 +144,7 @@ std::string costs_text(const Result& result) {
   const bool is_pcm = options.design == DesignKind::pcm && material(options) == "PCM";
   const auto both = [&](std::string_view label, const std::string& first,
                         const std::string& second) {
-    return row(label, result.digital ? fmt::format("{:<44}{}", first, second) : first);
+    return row_text(label, result.digital ? fmt::format("{:<44}{}", first, second) : first);
   };
   const auto joules = [](const Costs& costs) {
     return format_quantity(total_of(costs.energy_j), Unit::joule);
@@ -170,22 +178,7 @@ std::string costs_text(const Result& result) {
       both("Efficiency", efficiency(pcm), efficiency(cmos)) +
       both("Energy", joules(pcm) + " a query" + range(pcm), joules(cmos) + range(cmos));
 
-  auto parts = parts_of(pcm.energy_j);
-  std::ranges::stable_sort(parts, std::greater(), &std::pair<std::string, double>::second);
-  const double total = total_of(pcm.energy_j);
-  const auto part = [&](const std::string& name, double energy_j) {
-    text += fmt::format("  {:<32}{:>9}{:>7.1f}%\n", name, format_quantity(energy_j, Unit::joule),
-                        total > 0 ? 100 * energy_j / total : 0);
-  };
-  double rest_j = 0;
-  for (const auto& [name, energy_j] : parts) {
-    if (energy_j >= total / 100) {
-      part(spaced(name), energy_j);
-    } else {
-      rest_j += energy_j;
-    }
-  }
-  if (rest_j > 0) part("the rest, each below 1%", rest_j);
+  text += shares_text(pcm.energy_j);
   text += fmt::format("Recalled or assumed prices make up {:.0f}% of the energy",
                       100 * unverified_share(pcm.energy_j));
   if (result.digital)
@@ -217,7 +210,33 @@ std::string explanation_text(const Explanation& explanation) {
 
 }  // namespace
 
+std::string row_text(std::string_view label, std::string_view text) {
+  return fmt::format("{:<12}{}\n", label, text);
+}
+
+std::string shares_text(const Bill& bill) {
+  std::string text;
+  auto parts = parts_of(bill);
+  std::ranges::stable_sort(parts, std::greater(), &std::pair<std::string, double>::second);
+  const double total = total_of(bill);
+  const auto part = [&](const std::string& name, double energy_j) {
+    text += fmt::format("  {:<32}{:>9}{:>7.1f}%\n", name, format_quantity(energy_j, Unit::joule),
+                        total > 0 ? 100 * energy_j / total : 0);
+  };
+  double rest_j = 0;
+  for (const auto& [name, energy_j] : parts) {
+    if (energy_j >= total / 100) {
+      part(spaced(name), energy_j);
+    } else {
+      rest_j += energy_j;
+    }
+  }
+  if (rest_j > 0) part("the rest, each below 1%", rest_j);
+  return text;
+}
+
 std::string model_text(const Result& result) {
+  if (result.settings.task.kind == Task::factorize) return factorizer_text(result);
   const DataSummary& data = result.data;
   const ReferenceSummary& reference = result.reference;
   const TrainingRecord& training = reference.training;
@@ -230,24 +249,24 @@ std::string model_text(const Result& result) {
     search = fmt::format("progressive in {} stages, {:.0f} dimensions a query",
                          reference.stages.size(), reference.dimensions_per_query);
   }
-  return row("Data",
+  return row_text(
+             "Data",
              fmt::format(
                  "{}: {} classes, {} training and {} test samples{}", data.name,
                  data.classes.size(), data.train_samples, data.test_samples,
                  data.queries < data.test_samples ? fmt::format(" ({} used)", data.queries) : "")) +
-         row("Model",
-             fmt::format("{} encoder{}, D = {}, {}, {}", name_of(reference.encoder, encoder_names),
-                         training.base == BaseKind::learned ? " with a learned base" : "",
-                         reference.dimensions,
+         row_text(
+             "Model",
+             fmt::format("{}, D = {}, {}, {}", encoder_text(result), reference.dimensions,
                          training.imported ? "imported" : name_of(training.trainer, trainer_names),
                          search));
 }
 
 std::string seeds_text(const Result& result) {
   if (result.repeats.empty()) return "";
-  return row("Seeds",
-             fmt::format("{}, from {} to {}; the figures are their means", result.repeats.size(),
-                         result.repeats.front().seed, result.repeats.back().seed));
+  return row_text(
+      "Seeds", fmt::format("{}, from {} to {}; the figures are their means", result.repeats.size(),
+                           result.repeats.front().seed, result.repeats.back().seed));
 }
 
 std::string notes_text(std::span<const std::string> notes) {
@@ -261,9 +280,10 @@ std::string screen_text(const Result& result) {
   if (result.hardware) text += chips_text(result) + seeds_text(result);
   text += "\n";
   if (result.hardware) text += loss_text(result);
-  text += row("Software", fmt::format("{:.2f}%", 100 * result.reference.accuracy.mean));
+  text += row_text("Software", fmt::format("{:.2f}%", 100 * result.reference.accuracy.mean));
   if (result.hardware) text += accuracy_text(*result.hardware) + yield_text(result);
-  if (is_uneven(result.reference.metrics)) text += "\n" + classes_text(result);
+  text += task_text(result);
+  if (has_uneven_classes(result)) text += "\n" + classes_text(result);
   if (result.hardware) text += "\n" + costs_text(result);
   if (result.explanation) text += "\n" + explanation_text(*result.explanation);
   return text + notes_text(result.notes);

@@ -112,6 +112,14 @@ void reconcile(Settings& settings) {
   settings.data.wants_signals = settings.hdc.encoder == EncoderKind::spatio_temporal;
   const bool has_cells = settings.hardware.design == DesignKind::pcm;
   settings.hdc.weight_levels = has_cells ? weight_levels(settings.hardware.storage) : 0;
+  if (settings.task.kind == Task::learn) {
+    settings.hdc.cascade = CascadeKind::none;
+    // Columns of different ages cannot share a gain.
+    Compensation& gains = settings.hardware.array.compensation;
+    if (gains == Compensation::global && !settings.given.contains("array.drift_compensation")) {
+      gains = Compensation::per_column;
+    }
+  }
   check_device(settings);
   if (const double rate_hz = settings.hardware.query_rate_hz; rate_hz > 0 && rate_hz < 1e-9) {
     throw InputError("chip.query_rate is below 1 nHz; 0 stands for the full rate");

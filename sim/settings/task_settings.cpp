@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hdc/samples.hpp"
+
 namespace hdxbar {
 namespace {
 
@@ -16,7 +18,7 @@ void declare_learning(SettingTable& table, TaskOptions& options) {
                  "The share of the other classes' samples that the first model is trained on; the "
                  "stream brings the rest first");
   table
-      .quantity("learn.samples", stream.samples, Unit::none, {0, 1e8},
+      .quantity("learn.samples", stream.samples, Unit::none, {0, 1e7},
                 "The samples that make MASS updates; auto takes each training sample once, up to "
                 "2000, or none if there are new classes")
       .or_automatic(stream.samples);
@@ -37,7 +39,7 @@ void declare_learning(SettingTable& table, TaskOptions& options) {
 void declare_factorizer(SettingTable& table, TaskOptions& options) {
   FactorizerOptions& network = options.factorizer;
   table.integer("factorizer.factors", network.factors, {2, 16}, "The vectors in each product");
-  table.integer("factorizer.codebook", network.codebook, {2, 100'000},
+  table.integer("factorizer.codebook", network.codebook, {2, most_classes},
                 "The vectors that each factor may be");
   table.quantity("factorizer.threshold", network.threshold, Unit::none, {0, 1},
                  "The least similarity that is projected; 0 for the one that about four vectors "

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/chip/factorizer.hpp"
+#include "sim/study/factorizer/problems.hpp"
+#include "sim/study/learning/teaching.hpp"
 #include "sim/study/ledger.hpp"
 #include "sim/study/memory.hpp"
 
@@ -10,9 +13,13 @@ namespace {
 
 ChipPlan plan_model(const Model& model, const Subject& subject, const Settings& settings,
                     const Progress& progress = no_progress) {
-  ChipPlan plan =
-      plan_chip({model, subject.training_queries, subject.data->train, subject.memo, progress},
-                settings.hardware);
+  const Samples& train =
+      subject.curriculum ? *subject.curriculum->first_samples : subject.data->train;
+  ChipPlan plan = subject.factorizer
+                      ? plan_factorizer(subject.factorizer->codebook, subject.factorizer->network,
+                                        settings.hardware)
+                      : plan_chip({model, subject.training_queries, train, subject.memo, progress},
+                                  settings.hardware);
   plan.blocks = settings.blocks;
   return plan;
 }
@@ -43,9 +50,13 @@ Model train_on_chip(const Subject& subject, const Settings& settings, const Rand
 /// Calls `use` with the plan that one chip follows, and with the chip's random stream.
 template <class Use>
 auto on_chip(const Subject& subject, const Settings& settings, const ChipPlan& plan,
-             std::size_t chip, const Use& use) {
+             std::size_t chip, const Use& use, LearningLedger* learning = nullptr,
+             const Progress& progress = no_progress) {
   const RandomStream random = chip_stream(settings, chip);
-  const bool own_model = settings.train_on_chip && settings.model_file.empty() &&
+  if (subject.curriculum)
+    return use(teach_chip(subject, settings, plan, random, learning, progress), random);
+  const bool own_model = settings.train_on_chip && !subject.factorizer &&
+                         settings.model_file.empty() &&
                          settings.hardware.design == DesignKind::pcm &&
                          settings.hardware.encoder == Placement::crossbar;
   if (!own_model) return use(plan, random);
@@ -53,12 +64,19 @@ auto on_chip(const Subject& subject, const Settings& settings, const ChipPlan& p
   return use(plan_model(model, subject, settings), random);
 }
 
+QueryTiming pace_of(const Subject& subject, const Settings& settings, const ChipPlan& plan) {
+  const RandomStream random = chip_stream(settings, 0);
+  if (!subject.factorizer) return measure_pace(plan, subject.training_queries, random);
+  const std::size_t some = std::min<std::size_t>(subject.queries.size(), 64);
+  return measure_pace(plan, {.encoded = &subject.encoded, .requests = each_sample(some)}, random);
+}
+
 ChipJob job_for(const Subject& subject, const Settings& settings, const ChipPlan& plan) {
   return {.samples = &subject.queries,
           .encoded = &subject.encoded,
           .requests = each_sample(subject.queries.size()),
           .timing = settings.run.timing,
-          .pace = measure_pace(plan, subject.training_queries, chip_stream(settings, 0))};
+          .pace = pace_of(subject, settings, plan)};
 }
 
 /// What `simulate(plan, random, job)` gives for one chip and all the subject's queries.
@@ -69,10 +87,12 @@ auto ask_chip(const Subject& subject, const Settings& settings, std::size_t chip
   ChipJob job = job_for(subject, settings, plan);
   job.keep_queries = true;
   job.progress = progress;
-  return on_chip(subject, settings, plan, chip,
-                 [&](const ChipPlan& followed, const RandomStream& random) {
-                   return simulate(followed, random, job);
-                 });
+  return on_chip(
+      subject, settings, plan, chip,
+      [&](const ChipPlan& followed, const RandomStream& random) {
+        return simulate(followed, random, job);
+      },
+      nullptr, progress);
 }
 
 }  // namespace
@@ -82,8 +102,9 @@ RandomStream chip_stream(const Settings& settings, std::size_t chip) {
 }
 
 ChipPlan plan_for(const Subject& subject, const Settings& settings, const Progress& progress) {
-  require_memory(job_memory(*subject.data, settings, &subject.model));
-  return plan_model(subject.model, subject, settings, progress);
+  if (!subject.factorizer) require_memory(job_memory(*subject.data, settings, &subject.model));
+  return plan_model(subject.curriculum ? subject.curriculum->first : subject.model, subject,
+                    settings, progress);
 }
 
 HardwareSummary run_chips(const Subject& subject, const Settings& settings, const ChipPlan& plan,
@@ -91,21 +112,29 @@ HardwareSummary run_chips(const Subject& subject, const Settings& settings, cons
   ChipJob job = job_for(subject, settings, plan);
   job.keep_queries = kept != nullptr;
   Ledger ledger(subject);
+  LearningLedger learning(subject, settings.run.chips);
+  ChipPlan last = plan;
   for (std::size_t chip = 0; chip < settings.run.chips; ++chip) {
     job.progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
       progress(stage, chip * total + done, settings.run.chips * total);
     };
-    on_chip(subject, settings, plan, first_chip + chip,
-            [&](const ChipPlan& followed, const RandomStream& random) {
-              ChipRun run = simulate_chip(followed, random, job);
-              ledger.add(followed, run);
-              if (kept == nullptr || chip > 0) return;
-              *kept = {.plan = plan};
-              if (&followed == &plan && plan.options.faults.upsets_per_query == 0)
-                kept->clean = std::move(run);
-            });
+    on_chip(
+        subject, settings, plan, first_chip + chip,
+        [&](const ChipPlan& followed, const RandomStream& random) {
+          ChipRun run = simulate_chip(followed, random, job);
+          ledger.add(followed, run);
+          if (subject.curriculum) learning.add_last_test(followed, run);
+          last.options = followed.options;
+          if (kept == nullptr || chip > 0) return;
+          *kept = {.plan = plan};
+          if (&followed == &plan && plan.options.faults.upsets_per_query == 0)
+            kept->clean = std::move(run);
+        },
+        &learning, job.progress);
   }
-  return ledger.summary(plan);
+  HardwareSummary summary = ledger.summary(last);
+  if (subject.curriculum) summary.learning = learning.summary();
+  return summary;
 }
 
 ClassScores scores_on_chip(const Subject& subject, const Settings& settings, std::size_t chip,

@@ -254,6 +254,7 @@ class ChipTrials {
 
 std::optional<std::string> diagnose_software(const Subject& subject, const Settings& settings,
                                              const Progress& progress) {
+  if (settings.task.kind != Task::classify) return {};
   if (!has_not_learnt(first_accuracy(software_of(subject)), chance_of(subject))) return {};
   if (!subject.diagnosis) subject.diagnosis = find_model_cause(subject, settings, progress);
   return subject.diagnosis;
@@ -262,6 +263,7 @@ std::optional<std::string> diagnose_software(const Subject& subject, const Setti
 std::optional<std::string> diagnose_chips(const Subject& subject, const Settings& settings,
                                           const HardwareSummary& hardware,
                                           const Progress& progress) {
+  if (subject.factorizer) return {};
   const double chance = chance_of(subject);
   const double software = first_accuracy(software_of(subject));
   if (software <= chance || has_not_learnt(software, chance) ||

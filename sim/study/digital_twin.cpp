@@ -41,7 +41,8 @@ DigitalTwin digital_twin(const Subject& subject, const Settings& settings,
     };
     const HardwareSummary chip =
         run_chips(subject, own, plan_for(subject, own, labelled), labelled);
-    return DigitalTwin{chip.accuracy.mean, chip.latency.mean_s, chip.costs, chip.choices};
+    return DigitalTwin{chip.accuracy.mean, chip.latency.mean_s, chip.costs,
+                       chip.choices,       chip.learning,       chip.iterations};
   });
 }
 

@@ -60,6 +60,7 @@ NamedArrays Inspection::queries() const {
 
 NamedArrays Inspection::scores(std::optional<std::size_t> chip, const Progress& progress) const {
   const Model& model = subject_.model;
+  require(subject_.factorizer == nullptr, "a factorizer has no scores of classes");
   NamedArrays arrays;
   with_threads(settings_.run.threads, [&] {
     arrays = score_arrays(

@@ -15,20 +15,6 @@
 namespace hdxbar {
 namespace {
 
-/// Adds a bill to a sum of bills, line by line.
-void add_bill(Bill& sum, const Bill& bill) {
-  for (const CostLine& line : bill) {
-    const auto place = std::ranges::find_if(sum, [&](const CostLine& other) {
-      return other.component == line.component && other.item == line.item;
-    });
-    if (place == sum.end()) {
-      sum.push_back(line);
-    } else {
-      place->count += line.count;
-    }
-  }
-}
-
 void average(Bill& sum, double chips) {
   for (CostLine& line : sum) {
     line.count /= chips;
@@ -67,17 +53,20 @@ void summarise_upkeep(const ChipPlan& plan, const ChipRecord& record, const Pric
 }  // namespace
 
 Ledger::Ledger(const Subject& subject) : subject_(subject) {
-  sums_.answers = {subject.queries.labels, subject.model.schema.classes.size()};
+  sums_.answers = {subject.queries.labels, subject.model.schema.classes.size(),
+                   subject.queries.labels.size() / subject.queries.size()};
 }
 
-void Ledger::add_answers(const std::vector<Answer>& answers) {
-  std::vector<Label> labels(answers.size());
-  for (std::size_t i = 0; i < answers.size(); ++i) {
-    const Answer& answer = answers[i];
-    const Label truth = subject_.queries.labels[i];
-    labels[i] = answer.label;
-    sums_.agreement += answer.label == subject_.reference.labels[i] ? 1 : 0;
-    ++sums_.confusions[{truth, answer.label}];
+void Ledger::add_answers(const ChipRun& run) {
+  const std::span<const Label> factors = run.factors.values();
+  const std::vector<Label> labels =
+      factors.empty() ? labels_of(run) : std::vector(factors.begin(), factors.end());
+  sums_.agreement += agreement(labels, subject_.reference.labels);
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    ++sums_.confusions[{subject_.queries.labels[i], labels[i]}];
+  }
+  for (const Answer& answer : run.answers) {
+    if (!factors.empty()) ++sums_.iterations[answer.iterations];
     ++sums_.latency_cycles[answer.latency];
     sums_.comparisons_per_query += answer.comparisons;
     sums_.dimensions_per_query += answer.dimensions;
@@ -99,7 +88,7 @@ void Ledger::add(const ChipPlan& plan, const ChipRun& run) {
     busy_.resize(record.blocks.size());
     stages_.resize(record.blocks.back().stage + 1);
   }
-  add_answers(run.answers);
+  add_answers(run);
   interval_cycles_ += run.interval_cycles;
   for (std::size_t i = 0; i < busy_.size(); ++i) {
     busy_[i] += static_cast<double>(record.blocks[i].busy);
@@ -168,7 +157,7 @@ HardwareSummary Ledger::summary(const ChipPlan& plan) const {
   summary.balanced_loss =
       paired_difference(Metric::balanced_accuracy, software, sums_.answers).interval;
   summary.f1_loss = paired_difference(Metric::f1, software, sums_.answers).interval;
-  summary.agreement /= chips * static_cast<double>(queries);
+  summary.agreement /= chips;
   summary.comparisons_per_query /= chips * static_cast<double>(queries);
   summary.dimensions_per_query /= chips * static_cast<double>(queries);
 

@@ -22,7 +22,7 @@ class Ledger {
   HardwareSummary summary(const ChipPlan& plan) const;
 
  private:
-  void add_answers(const std::vector<Answer>& answers);
+  void add_answers(const ChipRun& run);
   void summarise_timing(const ChipPlan& plan, HardwareSummary& summary) const;
 
   const Subject& subject_;

@@ -8,14 +8,15 @@ namespace {
 /// Their marks estimate var(e) well enough, so memory need not grow with the chips.
 constexpr std::size_t most_marked_chips = 256;
 
-double squared_reach_of_chips(const HardwareSummary& better, const HardwareSummary& worse) {
+double squared_reach_of_chips(const HardwareSummary& better, const HardwareSummary& worse,
+                              std::size_t labels_each) {
   TwoWayTable table;
   std::vector<double> row(better.chips_correct.size());
   for (std::size_t chip = 0; chip < better.first_marks.size(); ++chip) {
     std::ranges::transform(
         better.first_marks[chip], worse.first_marks[chip], row.begin(),
         [](bool first, bool second) { return (first ? 1 : 0) - (second ? 1 : 0); });
-    table.add_row(row);
+    table.add_row(group_means(row, labels_each));
   }
   std::vector<double> losses(better.chip_accuracies.size());
   std::ranges::transform(better.chip_accuracies, worse.chip_accuracies, losses.begin(),
@@ -53,7 +54,9 @@ Interval loss_between(const HardwareSummary& better, const HardwareSummary& wors
   std::vector<double> losses(better.chips_correct.size());
   std::ranges::transform(better.chips_correct, worse.chips_correct, losses.begin(),
                          [&](double first, double second) { return (first - second) / chips; });
-  return difference_interval(losses, squared_reach_of_chips(better, worse));
+  const std::size_t each = std::max(better.answers.labels_each(), worse.answers.labels_each());
+  return difference_interval(group_means(losses, each),
+                             squared_reach_of_chips(better, worse, each));
 }
 
 }  // namespace hdxbar

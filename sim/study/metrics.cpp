@@ -156,8 +156,10 @@ std::string words_for(Metric metric) {
   return std::array{"accuracy", "balanced accuracy", "macro F1"}[static_cast<std::size_t>(metric)];
 }
 
-Answers::Answers(std::vector<Label> labels, std::size_t classes)
-    : labels_(std::move(labels)), mean_{.classes = std::vector<ClassMetrics>(classes)} {}
+Answers::Answers(std::vector<Label> labels, std::size_t classes, std::size_t labels_each)
+    : labels_(std::move(labels)),
+      labels_each_(labels_each),
+      mean_{.classes = std::vector<ClassMetrics>(classes)} {}
 
 void Answers::add(std::span<const Label> answers) {
   add(answers, metrics_of(labels_, answers, mean_.classes.size()));
@@ -179,7 +181,7 @@ void Answers::add(std::span<const Label> answers, const Metrics& own) {
 }
 
 Answers Answers::all_giving(std::span<const Label> answers) const {
-  Answers alike(labels_, mean_.classes.size());
+  Answers alike(labels_, mean_.classes.size(), labels_each_);
   const Metrics own = metrics_of(labels_, answers, mean_.classes.size());
   for (std::size_t chip = 0; chip < by_chip_.front().size(); ++chip) alike.add(answers, own);
   return alike;
@@ -197,7 +199,7 @@ void Answers::pool(std::span<const Answers* const> others) {
 
 std::vector<double> Answers::values(Metric metric, std::size_t chip) const {
   const std::vector<Label> answers(kept_[chip].begin(), kept_[chip].end());
-  return query_values(metric, labels_, answers, mean_.classes.size());
+  return group_means(query_values(metric, labels_, answers, mean_.classes.size()), labels_each_);
 }
 
 }  // namespace hdxbar

@@ -57,7 +57,10 @@ std::string words_for(Metric metric);
 class Answers {
  public:
   Answers() = default;
-  Answers(std::vector<Label> labels, std::size_t classes);
+  /// A query may have several labels in a row, as a product has its factors.
+  Answers(std::vector<Label> labels, std::size_t classes, std::size_t labels_each = 1);
+
+  std::size_t labels_each() const { return labels_each_; }
 
   void add(std::span<const Label> answers);
   /// As many chips that all give these answers, such as the software's.
@@ -79,6 +82,7 @@ class Answers {
   void add(std::span<const Label> answers, const Metrics& own);
 
   std::vector<Label> labels_;
+  std::size_t labels_each_ = 1;
   std::vector<std::vector<std::int16_t>> kept_;
   std::array<std::vector<double>, all_metrics.size()> by_chip_;
   Metrics mean_;

@@ -54,17 +54,7 @@ Interval share_over_seeds(std::span<const double> shares) {
 Bill mean_bill(const SeedParts<Bill>& bills) {
   Bill mean;
   const auto seeds = static_cast<double>(bills.all().size());
-  for (const Bill* bill : bills.all()) {
-    for (const CostLine& line : *bill) {
-      auto sum = std::ranges::find_if(mean, [&](const CostLine& other) {
-        return other.component == line.component && other.item == line.item;
-      });
-      if (sum == mean.end()) sum = mean.insert(sum, {line.component, line.item, 0, line.price});
-      sum->count += line.count / seeds;
-      sum->amount += line.amount / seeds;
-      if (sum->count > 0) sum->price.value = sum->amount / sum->count;
-    }
-  }
+  for (const Bill* bill : bills.all()) add_bill(mean, *bill, 1 / seeds);
   return mean;
 }
 
@@ -86,6 +76,39 @@ Costs mean_costs(const SeedParts<Costs>& seeds) {
   return mean;
 }
 
+void add_counts(Histogram& sum, const Histogram& counts) {
+  for (const auto& [value, count] : counts) sum[value] += count;
+}
+
+Histogram pooled(const SeedParts<Histogram>& seeds) {
+  Histogram all;
+  for (const Histogram* seed : seeds.all()) add_counts(all, *seed);
+  return all;
+}
+
+/// As far as all the curves go. They differ in length only if the seeds' splits do.
+LearningCurve mean_curve(const SeedParts<LearningCurve>& seeds) {
+  LearningCurve mean(std::ranges::min(seeds.values(&LearningCurve::size)));
+  for (std::size_t i = 0; i < mean.size(); ++i) {
+    using Point = LearningPoint;
+    seeds.within([i](const LearningCurve& curve) -> const Point& { return curve[i]; })
+        .average(mean[i], {&Point::samples, &Point::all, &Point::known, &Point::added});
+  }
+  return mean;
+}
+
+template <class Chips>
+std::optional<LearningSummary> mean_learning(const SeedParts<Chips>& chips) {
+  if (!chips.all().front()->learning) return std::nullopt;
+  using Summary = LearningSummary;
+  const auto seeds = chips.within([](const Chips& own) -> const Summary& { return *own.learning; });
+  Summary mean{mean_curve(seeds.within(&Summary::curve)),
+               mean_bill(seeds.within(&Summary::energy_j))};
+  seeds.average(mean, {&Summary::time_s, &Summary::stream_accuracy, &Summary::occasions,
+                       &Summary::column_writes, &Summary::most_writes, &Summary::worn_share});
+  return mean;
+}
+
 void add_totals(HardwareSummary& sum, const HardwareSummary& seed) {
   using Chips = HardwareSummary;
   for (const auto list :
@@ -98,7 +121,8 @@ void add_totals(HardwareSummary& sum, const HardwareSummary& seed) {
   sum.stuck += seed.stuck;
   for (const auto& [name, error] : seed.array_errors) sum.array_errors[name] += error;
   for (const auto& [pair, count] : seed.confusions) sum.confusions[pair] += count;
-  for (const auto& [cycles, count] : seed.latency_cycles) sum.latency_cycles[cycles] += count;
+  add_counts(sum.latency_cycles, seed.latency_cycles);
+  add_counts(sum.iterations, seed.iterations);
 }
 
 HardwareSummary mean_hardware(const SeedParts<HardwareSummary>& seeds) {
@@ -112,6 +136,7 @@ HardwareSummary mean_hardware(const SeedParts<HardwareSummary>& seeds) {
   mean.devices = std::llround(seeds.mean(&Chips::devices));
   mean.state_bits = std::llround(seeds.mean(&Chips::state_bits));
   mean.costs = mean_costs(seeds.within(&Chips::costs));
+  mean.learning = mean_learning(seeds);
   for (const auto upkeep : {&Chips::programming, &Chips::calibration, &Chips::scrubbing})
     seeds.within(upkeep).average(mean.*upkeep, {&Upkeep::energy_j, &Upkeep::time_s});
 
@@ -162,13 +187,19 @@ void average_reference(ReferenceSummary& mean, const SeedParts<ReferenceSummary>
   using Reference = ReferenceSummary;
   mean.accuracy = share_over_seeds(seeds.within(&Reference::accuracy).values(&Interval::mean));
   mean.metrics = mean_of(seeds.values(&Reference::metrics));
+  mean.curve = mean_curve(seeds.within(&Reference::curve));
+  mean.iterations = pooled(seeds.within(&Reference::iterations));
   seeds.average(mean, {&Reference::top5_accuracy, &Reference::comparisons_per_query,
                        &Reference::dimensions_per_query});
 }
 
 DigitalTwin mean_twin(const SeedParts<DigitalTwin>& seeds) {
-  return {seeds.mean(&DigitalTwin::accuracy), seeds.mean(&DigitalTwin::latency_s),
-          mean_costs(seeds.within(&DigitalTwin::costs)), seeds.all().front()->choices};
+  return {seeds.mean(&DigitalTwin::accuracy),
+          seeds.mean(&DigitalTwin::latency_s),
+          mean_costs(seeds.within(&DigitalTwin::costs)),
+          seeds.all().front()->choices,
+          mean_learning(seeds),
+          pooled(seeds.within(&DigitalTwin::iterations))};
 }
 
 std::vector<std::string> notes_of_seeds(const SeedParts<Result>& seeds) {

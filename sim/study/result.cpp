@@ -14,12 +14,17 @@ std::string part_name(const CostLine& line) {
       {"row_load", "_drivers"},     {"pulse_generator", "_pulse_generators"},
       {"amplifier", "_amplifiers"}, {"integrator", "_integrators"},
       {"converter", "_converters"}, {"sense_amplifier", "_sense_amplifiers"},
-      {"sram_bit", "_sram"},        {"sram_port", "_sram"}};
+      {"sram_bit", "_sram"},        {"sram_port", "_sram"},
+      {"set_pulse", "_writes"},     {"reset_pulse", "_writes"}};
   const auto kind = kinds.find(line.item);
   return line.component + (kind == kinds.end() ? "_logic" : kind->second);
 }
 
 }  // namespace
+
+bool has_uneven_classes(const Result& result) {
+  return result.settings.task.kind != Task::factorize && is_uneven(result.reference.metrics);
+}
 
 double figure_of(const ReferenceSummary& reference, Metric metric) {
   return metric == Metric::accuracy ? reference.accuracy.mean : reference.metrics[metric];

@@ -30,6 +30,28 @@ struct DataSummary {
   std::string queries_digest;  ///< Of the queries alone.
 };
 
+/// The accuracy on the test samples at one point of a stream: on all, on those of the classes that
+/// the first model knew, and on those of the added ones. NaN where there are none.
+struct LearningPoint {
+  double samples = 0;
+  double all = 0;
+  double known = 0;
+  double added = 0;
+};
+using LearningCurve = std::vector<LearningPoint>;
+
+/// Means over the chips, each for the whole stream.
+struct LearningSummary {
+  LearningCurve curve;
+  Bill energy_j;
+  double time_s = 0;           ///< For which the chip is busy.
+  double stream_accuracy = 0;  ///< Of its answers to the samples, each before it learnt from that.
+  double occasions = 0;        ///< On which it wrote.
+  double column_writes = 0;
+  double most_writes = 0;  ///< Of any one column.
+  double worn_share = 0;   ///< Of that column's devices.
+};
+
 struct ReferenceSummary {
   EncoderKind encoder = EncoderKind::cosine;
   std::size_t dimensions = 0;
@@ -42,6 +64,8 @@ struct ReferenceSummary {
   double dimensions_per_query = 0;
   std::vector<std::size_t> stages;  ///< The dimensions at which a search can end.
   Metrics metrics;
+  LearningCurve curve;   ///< Of a run that learns.
+  Histogram iterations;  ///< Of a factorizer.
 };
 
 struct Latency {
@@ -82,6 +106,8 @@ struct DigitalTwin {
   double latency_s = 0;
   Costs costs;
   DesignChoices choices;
+  std::optional<LearningSummary> learning;
+  Histogram iterations;
 };
 
 /// One occasion of something that a chip does besides queries.
@@ -133,6 +159,8 @@ struct HardwareSummary {
   /// For each chip, the means over its queries. They leave out what a chip takes while it waits.
   std::vector<double> chip_energies_j, chip_latencies_s;
   DesignChoices choices;
+  std::optional<LearningSummary> learning;  ///< All the above is then of the chips after it.
+  Histogram iterations;                     ///< Of a factorizer.
 };
 
 /// Accuracy lost, as a share of the queries, on the same chips and queries.
@@ -207,6 +235,9 @@ struct Result {
   std::vector<Label> labels;
   std::vector<Label> reference_labels;
 };
+
+/// Whether accuracy alone could hide how some classes fare.
+bool has_uneven_classes(const Result& result);
 
 double figure_of(const ReferenceSummary& reference, Metric metric);
 /// One for each chip.

@@ -15,7 +15,9 @@
 #include "sim/study/diagnosis.hpp"
 #include "sim/study/digital_twin.hpp"
 #include "sim/study/explain.hpp"
+#include "sim/study/factorizer/problems.hpp"
 #include "sim/study/input_files.hpp"
+#include "sim/study/learning/curriculum.hpp"
 #include "sim/study/provenance.hpp"
 #include "sim/study/repeats.hpp"
 #include "sim/study/stopwatch.hpp"
@@ -59,8 +61,11 @@ void add_limit_notes(Result& result) {
     note("sense.time", options.sense.time_s, read_time_of(options.sense, array), steps);
   if (result.hardware->conversions == 0) return;
   note("array.read_time", array.read_time_s,
-       pulse_time_s(array, full_code(std::max(projects ? options.input_bits : 1,
-                                              result.settings.hdc.query_bits))),
+       pulse_time_s(
+           array,
+           full_code(std::max(
+               projects || result.settings.task.kind == Task::factorize ? options.input_bits : 1,
+               result.settings.hdc.query_bits))),
        steps);
   note("A conversion", array.adc.integrating ? array.read_time_s : array.adc.time_s,
        conversion_time_s(options), "no published converter is faster at that resolution and node");
@@ -162,6 +167,8 @@ Result describe_subject(const Subject& subject, const Settings& settings,
   }
   result.reference.metrics =
       metrics_of(subject.queries.labels, subject.reference.labels, model.schema.classes.size());
+  if (subject.curriculum) result.reference.curve = subject.curriculum->curve;
+  if (subject.factorizer) describe_factorizer(subject, result);
   result.settings.hdc = model_options(settings);
   result.settings.hdc.encoder = kind_of(model.encoder);
   result.settings.hdc.dimensions = dimensions_of(model.encoder);

@@ -36,6 +36,13 @@ Moments moments_of(std::span<const double> values) {
   return moments;
 }
 
+std::vector<double> group_means(std::span<const double> values, std::size_t size) {
+  std::vector<double> means(values.size() / size);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    means[i / size] += values[i] / static_cast<double>(size);
+  return means;
+}
+
 double student_factor(std::size_t count) {
   return quantile(boost::math::students_t(static_cast<double>(count - 1)), 1 - tail);
 }

@@ -26,6 +26,9 @@ struct Moments {
 
 Moments moments_of(std::span<const double> values);
 
+/// The mean of each run of `size` values.
+std::vector<double> group_means(std::span<const double> values, std::size_t size);
+
 /// The standard errors that a 95% interval reaches, for the mean of at least two values.
 double student_factor(std::size_t count);
 

@@ -1,11 +1,16 @@
 #include "sim/study/subject.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "hdc/error.hpp"
 #include "hdc/model_file.hpp"
 #include "hdc/random.hpp"
 #include "sim/study/chip_noise.hpp"
+#include "sim/study/factorizer/problems.hpp"
 #include "sim/study/held_file.hpp"
+#include "sim/study/learning/curriculum.hpp"
 #include "sim/study/memory.hpp"
 #include "sim/study/stopwatch.hpp"
 
@@ -31,7 +36,14 @@ ModelOptions saved_model_options(const Model& model, const Settings& settings) {
   return options;
 }
 
+void require_classifying(const Settings& settings, std::string_view command) {
+  require(settings.task.kind == Task::classify,
+          fmt::format("run.task is {}, but {} is for a chip that only classifies",
+                      name_of(settings.task.kind, task_names), command));
+}
+
 Inputs read_inputs(const Settings& settings) {
+  if (settings.task.kind == Task::factorize) return {std::make_shared<const Dataset>()};
   std::optional<Model> model;
   if (!settings.model_file.empty()) model = load_model(settings.model_file);
   require_memory(synthetic_job_memory(settings, model ? &*model : nullptr));
@@ -71,7 +83,11 @@ Subject train_subject(const Settings& settings, std::shared_ptr<const Dataset> d
 
 Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset> data,
                         std::optional<Model> model, const Progress& progress) {
-  Subject subject = train_subject(settings, std::move(data), std::move(model), progress);
+  if (settings.job != Job::run) require_classifying(settings, "this command");
+  if (settings.task.kind == Task::factorize) return factorizer_subject(settings, progress);
+  const bool learns = settings.task.kind == Task::learn;
+  Subject subject = (learns ? first_subject : train_subject)(settings, std::move(data),
+                                                             std::move(model), progress);
   const Dataset& read = *subject.data;
 
   // Files are often sorted by class, so the first so many samples would not be a fair choice.
@@ -80,6 +96,8 @@ Subject prepare_subject(const Settings& settings, std::shared_ptr<const Dataset>
     subject.chosen.resize(std::min(settings.run.queries, read.test.size()));
   std::ranges::sort(subject.chosen);
   subject.queries = select(read.test, subject.chosen);
+
+  if (learns) learn_in_software(subject, settings, progress);
 
   Stopwatch watch;
   subject.encoded = encode(subject.model.encoder, subject.queries);

@@ -14,6 +14,9 @@
 
 namespace hdxbar {
 
+struct Curriculum;
+struct FactorizerTask;
+
 struct Subject {
   std::shared_ptr<const Dataset> data;
   Model model;
@@ -24,6 +27,11 @@ struct Subject {
   BitMatrix encoded;
   Classification reference;
   double top5_accuracy = 0;
+  /// Set if the chips are to learn. `model` is then what the software has learnt by the end.
+  std::shared_ptr<const Curriculum> curriculum;
+  /// Set if they are to factorize. `encoded` has the products, and each list of labels their
+  /// factors.
+  std::shared_ptr<const FactorizerTask> factorizer;
   /// Kept by diagnose_software(), so that the designs that share a model share its trials.
   mutable std::optional<std::string> diagnosis;
   /// Likewise, the digital chip's model and results.
@@ -38,6 +46,9 @@ struct Inputs {
   std::shared_ptr<const Dataset> data;
   std::optional<Model> model;  ///< If hdc.model names one.
 };
+
+/// Throws an InputError that names the command, unless run.task is classify.
+void require_classifying(const Settings& settings, std::string_view command);
 
 Inputs read_inputs(const Settings& settings);
 

@@ -313,6 +313,7 @@ double Trial::merit(Metric metric) const {
 }
 
 DesignSearch search_designs(const Settings& settings, const Progress& progress) {
+  require_classifying(settings, "a search");
   require(settings.model_file.empty(),
           "a search trains its own models, and holds out samples that hdc.model has seen; to vary "
           "the chip around a saved model, use `hdxbar sweep`");

@@ -92,7 +92,11 @@ std::string inputs_key(Settings settings) {
   digest.add(std::string_view(settings.data.wants_signals ? "signals" : ""));
   const SettingTable table = table_of(settings);
   for (const Setting& setting : table.settings()) {
-    if (setting.key.starts_with("data.")) digest.add_setting(setting);
+    // The software's answers depend on these too, but not on the chip's times.
+    const std::string& key = setting.key;
+    const bool of_task = key == "run.task" || key.starts_with("factorizer.") ||
+                         (key.starts_with("learn.") && setting.unit != Unit::second);
+    if (key.starts_with("data.") || of_task) digest.add_setting(setting);
   }
   return digest.text();
 }

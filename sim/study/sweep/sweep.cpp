@@ -12,6 +12,8 @@
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
 #include "sim/chip/design.hpp"
+#include "sim/study/factorizer/problems.hpp"
+#include "sim/study/learning/curriculum.hpp"
 #include "sim/study/memory.hpp"
 #include "sim/study/provenance.hpp"
 #include "sim/study/repeats.hpp"
@@ -211,6 +213,11 @@ void Sweep::check(std::span<const std::size_t> points, const Progress& progress)
     progress("checking", done, points.size());
     const std::size_t point = points[done];
     at_point(point, [&](const Settings& settings) {
+      if (settings.task.kind == Task::factorize) {
+        check_factorizer(settings);
+        return;
+      }
+      if (settings.task.kind == Task::learn) check_learning(settings);
       read(settings);
       require_memory(
           job_memory(*inputs_.data, settings, inputs_.model ? &*inputs_.model : nullptr));
