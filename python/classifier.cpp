@@ -1,8 +1,10 @@
 #include "hdc/algebra/packed.hpp"
+#include "hdc/encoders/given.hpp"
 #include "hdc/model_file.hpp"
 #include "python/binding.hpp"
 #include "sim/study/estimator.hpp"
 #include "sim/study/inspect.hpp"
+#include "sim/study/vector_scores.hpp"
 
 namespace hdxbar {
 namespace {
@@ -47,6 +49,19 @@ auto adopting(Read read) {
 }  // namespace
 
 void bind_classifier(py::module_& module) {
+  module.def("scores", [](const py::buffer& prototypes, const py::buffer& queries,
+                          const Settings& settings, Chip chip) {
+    Matrix<float> vectors = matrix_from(prototypes);
+    Samples samples{.features = matrix_from(queries)};
+    const auto note = lost_magnitudes_note({.encoder = GivenEncoder()}, samples, settings);
+    const Matrix<double> scores = interruptibly([&](const Progress& progress) {
+      return vector_scores(std::move(vectors), std::move(samples.features), settings, chip,
+                           progress);
+    });
+    return std::pair(to_numpy(Array{{scores.rows(), scores.columns()},
+                                    std::vector(scores.values().begin(), scores.values().end())}),
+                     note);
+  });
   py::class_<Estimator>(module, "Fitted")
       .def(py::init([](const Settings& settings, const py::object& given) {
         const HeldSamples samples = samples_from(given);
@@ -60,6 +75,15 @@ void bind_classifier(py::module_& module) {
       }))
       .def_static("load", adopting(load_model))
       .def_static("import_arrays", adopting(import_arrays))
+      .def("learn",
+           [](Estimator& fitted, const Settings& settings, const py::object& given,
+              const std::vector<std::string>& classes) {
+             std::optional<HeldSamples> samples;
+             if (!given.is_none()) samples = samples_from(given);
+             const py::gil_scoped_release released;
+             teach_estimator(fitted, settings, samples ? &*samples : nullptr, classes);
+           })
+      .def("copy", [](const Estimator& fitted) { return fitted; })
       .def("predict", asking(estimator_answers,
                              [](std::vector<Label> answers) {
                                return to_numpy(vector_array(std::move(answers)));

@@ -63,8 +63,9 @@ void read_tree(ArrayReader& reader, Cascade& cascade, const std::string& prefix)
     end += sizes[node];
   }
   cascade.branches.clear();
-  for (const std::int64_t branch : reader.integers(prefix + "branches", rows, 1 - std::ssize(sizes),
-                                                   static_cast<std::int64_t>(rows) - 1)) {
+  for (const std::int64_t branch :
+       reader.integers(prefix + "branches", rows, 1 - std::ssize(sizes),
+                       static_cast<std::int64_t>(std::max(rows, most_classes)) - 1)) {
     cascade.branches.push_back({branch >= 0, static_cast<std::uint32_t>(std::abs(branch))});
   }
   check_tree(cascade);

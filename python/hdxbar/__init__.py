@@ -7,7 +7,8 @@ from ._core import version as __version__
 from ._fields import Fields
 from ._plot import plot
 from ._results import Comparison, DeviceFit, Reliability, Result, Search
-from ._studies import compare, fit, inject, run, search
+from ._scores import scores
+from ._studies import compare, factorize, fit, inject, learn, run, search
 from ._sweep import sweep
 
 if TYPE_CHECKING:
@@ -34,10 +35,13 @@ __all__ = [
     "Search",
     "__version__",
     "compare",
+    "factorize",
     "fit",
     "inject",
+    "learn",
     "plot",
     "run",
+    "scores",
     "search",
     "sweep",
 ]

@@ -1,9 +1,10 @@
 """A scikit-learn estimator."""
 
+import copy
 import pathlib
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from sklearn.base import (
     ClassNamePrefixFeaturesOutMixin,
     TransformerMixin,
 )
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from . import _core
@@ -30,6 +31,13 @@ from ._samples import (
     unmasked,
     words_of,
 )
+
+
+class _History(NamedTuple):
+    """What a pickle needs to repeat the calls of partial_fit."""
+
+    start: _core.Fitted
+    calls: list[tuple[Records | None, list[str]]]
 
 
 def _refuse_masked(y: Any) -> None:
@@ -90,6 +98,31 @@ class Classifier(
         self._fitted = _core.Fitted(self._settings(), records)
         self._layout: tuple[bool, int, list[str], list[int]] | None = records.layout()
         self.classes_ = classes
+        self._history: _History | None = None
+        return self
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Streams labelled samples through the software and the chip, as `hdxbar learn` does.
+
+        Without a model yet, it is `fit`. A label may be new at any time, so `classes` is needed
+        only to have `classes_` complete from the start. The last sample of a call ends in a write.
+        """
+        records = None
+        if not hasattr(self, "classes_"):
+            self.fit(X, y)
+        else:
+            _refuse_masked(y)
+            y = column_or_1d(y, warn=True)
+            check_classification_targets(y)
+            records = self._laid_out(X, y)
+        named = unique_labels(self.classes_, y, self.classes_ if classes is None else classes)
+        if "" in words_of(named):
+            raise _core.InputError("y has an empty label")
+        if records is not None or len(named) > len(self.classes_):
+            history = self._history or _History(self._fitted.copy(), [])
+            self._fitted.learn(self._settings(), records, words_of(named))
+            history.calls.append((copy.deepcopy(records), words_of(named)))
+            self._history, self.classes_ = history, named
         return self
 
     @classmethod
@@ -183,7 +216,7 @@ class Classifier(
         self._draw_seed()
         records = labelled_records(calibration, "calibration")
         self._fitted = read(path, self._settings(), records)
-        self._layout = None
+        self._layout = self._history = None
         names = self._fitted.classes()
         known = records is not None and set(names) <= set(records.values)
         self.classes_ = np.unique(
@@ -197,18 +230,20 @@ class Classifier(
         """Where each class of the model is in `classes_`."""
         return pd.Index(words_of(self.classes_)).get_indexer(pd.Index(self._fitted.classes()))
 
-    def _question(self, X: Any) -> tuple[_core.Settings, Records, int | None]:
-        check_is_fitted(self, "classes_")
+    def _laid_out(self, X: Any, y: Any) -> Records:
         if self._layout is None:
             # A saved model finds its own columns, as it does in a file.
-            records = records_of(X, None, "X")
-        else:
-            records = self._records(X, None, reset=False)
-            # scikit-learn has compared the names, and allows their absence.
-            records.names = self._layout[2]
-            if records.layout() != self._layout:
-                raise _core.InputError("X does not have the kinds of column that fit() saw")
-        return self._settings(), records, checked_chip(self.chip)
+            return records_of(X, y, "X")
+        records = self._records(X, y, reset=False)
+        # scikit-learn has compared the names, and allows their absence.
+        records.names = self._layout[2]
+        if records.layout() != self._layout:
+            raise _core.InputError("X does not have the kinds of column that fit() saw")
+        return records
+
+    def _question(self, X: Any) -> tuple[_core.Settings, Records, int | None]:
+        check_is_fitted(self, "classes_")
+        return self._settings(), self._laid_out(X, None), checked_chip(self.chip)
 
     def _settings(self) -> _core.Settings:
         named = {
@@ -244,8 +279,9 @@ class Classifier(
         if "_fitted" in state:
             with tempfile.TemporaryDirectory() as folder:
                 file = pathlib.Path(folder, "model.npz")
-                self._fitted.save(file)
+                (self._history.start if self._history else self._fitted).save(file)
                 state["_fitted"] = (file.read_bytes(), *self._fitted.calibration())
+            state["_history"] = self._history.calls if self._history else None
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -256,3 +292,7 @@ class Classifier(
                 file = pathlib.Path(folder, "model.npz")
                 file.write_bytes(model)
                 self._fitted = _core.Fitted(file, *calibration)
+            calls = state.get("_history")
+            self._history = _History(self._fitted.copy(), list(calls)) if calls else None
+            for records, classes in calls or []:
+                self._fitted.learn(self._settings(), records, classes)

@@ -24,6 +24,21 @@ def run(
     return Result(_core.run(request.settings(), explain), request.labels())
 
 
+def learn(
+    *configs: Path,
+    settings: Overrides | None = None,
+    train: Labelled | None = None,
+    test: Labelled | None = None,
+) -> Result:
+    """Streams labelled samples through chips that write their own memory. See `run`."""
+    return run(*configs, settings={**(settings or {}), "run.task": "learn"}, train=train, test=test)
+
+
+def factorize(*configs: Path, settings: Overrides | None = None) -> Result:
+    """Takes products of hypervectors apart on a resonator chip. See `run`."""
+    return run(*configs, settings={**(settings or {}), "run.task": "factorize"})
+
+
 def compare(
     *configs: Path,
     against: Path | Overrides | Sequence[Path | Overrides],

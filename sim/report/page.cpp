@@ -84,8 +84,8 @@ json::value page_details(const Result& result) {
 
 std::string page_text(std::string_view kind, const json::value& content) {
   std::string scripts;
-  for (const char* name : {"/document.js", "/charts.js", "/diagrams.js", "/run.js", "/compare.js",
-                           "/fit.js", "/studies.js"}) {
+  for (const char* name : {"/document.js", "/charts.js", "/diagrams.js", "/run.js", "/tasks.js",
+                           "/compare.js", "/fit.js", "/studies.js"}) {
     scripts += page_file(name);
   }
   return fmt::format(fmt::runtime(page_file("/page.html")), fmt::arg("kind", kind),

@@ -1,6 +1,7 @@
 #include "sim/study/estimator.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "hdc/error.hpp"
 #include "hdc/model_file.hpp"
@@ -28,6 +29,11 @@ Subject subject_for(const Estimator& estimator, Settings& settings, Samples quer
   if (estimator.calibration.size() <= most_calibration_samples &&
       settings.hardware.design == DesignKind::pcm) {
     subject.training_queries = estimator.calibration;
+  }
+  if (estimator.course) {
+    settings = with(settings, std::vector<Assignment>{{"run.task", "learn"}});
+    check_learning(settings);
+    subject.curriculum = std::make_shared<const Curriculum>(*estimator.course);
   }
   return subject;
 }
@@ -90,6 +96,56 @@ Estimator adopt_model(Model model, const Settings& settings, const HeldSamples* 
   return estimator;
 }
 
+void teach_estimator(Estimator& estimator, const Settings& settings, const HeldSamples* samples,
+                     std::span<const std::string> classes) {
+  require(estimator.calibration.size() > 0,
+          "the size of an update comes from training samples, which a model file does not hold; "
+          "load the model with calibration=(X, y)");
+  Schema schema = estimator.model.schema;
+  for (const std::string& name : classes) {
+    if (std::ranges::count(schema.classes, name) == 0) schema.classes.push_back(name);
+  }
+  const std::size_t count = schema.classes.size();
+  require(count <= most_classes,
+          "a model takes at most " + std::to_string(most_classes) + " classes");
+  Lecture lecture{std::make_shared<const Samples>(
+      samples == nullptr
+          ? Samples()
+          : training_samples(held_queries(*samples, settings.data, schema), settings.hdc))};
+  lecture.order.resize(lecture.pool->size());
+  std::iota(lecture.order.begin(), lecture.order.end(), std::size_t{0});
+
+  with_threads(settings.run.threads, [&] {
+    if (!estimator.course) {
+      std::vector<bool> known(estimator.model.schema.classes.size());
+      for (const Branch branch : estimator.model.cascade.branches) {
+        if (branch.is_class) known[branch.index] = true;
+      }
+      const Samples& typical = estimator.calibration;
+      estimator.learner = start_learner(estimator.model, known,
+                                        typical.size() > most_calibration_samples
+                                            ? calibration_samples(typical, settings.hdc)
+                                            : typical,
+                                        settings);
+      estimator.course = {
+          .first = estimator.model,
+          .first_samples = std::make_shared<const Samples>(typical),
+          .known = std::move(known),
+          .resumed = std::make_shared<std::map<std::string, Curriculum::Resumed>>()};
+    }
+    Curriculum& course = estimator.course.value();
+    OnlineLearner& learner = estimator.learner.value();
+    course.first.cascade = class_vectors(course.first.cascade, count);
+    course.first.schema = estimator.model.schema = schema;
+    course.known.resize(count);
+    learner.grow(count);
+    attend(learner, course.first.encoder, lecture, settings.task.online.write_every);
+    if (!lecture.order.empty()) course.lectures.push_back(std::move(lecture));
+    estimator.model.cascade = learner.searched();
+    estimator.model.record.recipe.reset();  // No training by it would give these vectors.
+  });
+}
+
 std::vector<Label> estimator_answers(const Estimator& estimator, const Settings& settings,
                                      const HeldSamples& samples, std::optional<std::size_t> chip,
                                      const Progress& progress) {
@@ -120,8 +176,9 @@ BitMatrix estimator_encodings(const Estimator& estimator, Settings settings,
                               const HeldSamples& samples, std::optional<std::size_t> chip,
                               const Progress& progress) {
   settings.hardware.search = Placement::software;  // So that the whole of each query is encoded.
+  // What it has learnt since changes no hypervector.
   return ask(
-      estimator, settings, samples, chip.has_value(),
+      {estimator.model, estimator.calibration}, settings, samples, chip.has_value(),
       [&](const Samples& queries) { return encode(estimator.model.encoder, queries); },
       [&](const Subject& subject, const Settings& own) {
         return queries_on_chip(subject, own, *chip, progress);

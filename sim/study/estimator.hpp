@@ -8,7 +8,7 @@
 
 #include "hdc/io/outputs.hpp"
 #include "sim/chip/observe.hpp"
-#include "sim/study/subject.hpp"
+#include "sim/study/learning/curriculum.hpp"
 #include "workloads/held.hpp"
 
 namespace hdxbar {
@@ -19,6 +19,10 @@ struct Estimator {
   /// model of its own, they are all there are.
   Samples calibration;
   std::vector<InputFile> inputs = {};  ///< The configs that it was trained by.
+  /// Once it has gone on learning. `model` is then what the software has learnt, and each chip
+  /// takes the lectures when it is next asked.
+  std::optional<Curriculum> course = {};
+  std::optional<OnlineLearner> learner = {};
 };
 
 Estimator train_estimator(const Settings& settings, const HeldSamples& samples,
@@ -27,6 +31,11 @@ Estimator train_estimator(const Settings& settings, const HeldSamples& samples,
 /// For a model that was trained before. Without labelled samples to calibrate on, only the software
 /// can answer.
 Estimator adopt_model(Model model, const Settings& settings, const HeldSamples* calibration);
+
+/// Streams labelled samples through it, as `hdxbar learn` does. `classes` has their labels, and may
+/// name further ones that are yet to come.
+void teach_estimator(Estimator& estimator, const Settings& settings, const HeldSamples* samples,
+                     std::span<const std::string> classes);
 
 /// The answers of chip number `chip`, or without one those of the software.
 std::vector<Label> estimator_answers(const Estimator& estimator, const Settings& settings,

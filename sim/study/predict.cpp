@@ -4,7 +4,7 @@
 #include "hdc/model_file.hpp"
 #include "hdc/parallel.hpp"
 #include "sim/study/input_files.hpp"
-#include "sim/study/subject.hpp"
+#include "sim/study/vector_scores.hpp"
 
 namespace hdxbar {
 
@@ -15,6 +15,8 @@ Predictions predict_study(const Settings& settings, const std::filesystem::path&
     result.notes = idle_settings(settings);
     const Samples samples = load_samples(file, settings.data, model.schema, &result.notes);
     adapt_model(model, samples, {.query_bits = saved_model_options(model, settings).query_bits});
+    if (auto note = lost_magnitudes_note(model, samples, settings))
+      result.notes.push_back(std::move(*note));
     result.classes = model.schema.classes;
     result.answers = predict(model, samples);
     result.labels = samples.labels;

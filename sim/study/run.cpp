@@ -22,6 +22,7 @@
 #include "sim/study/repeats.hpp"
 #include "sim/study/stopwatch.hpp"
 #include "sim/study/sweep/identity.hpp"
+#include "sim/study/vector_scores.hpp"
 #include "sim/study/yield.hpp"
 
 namespace hdxbar {
@@ -168,6 +169,8 @@ Result describe_subject(const Subject& subject, const Settings& settings,
   result.reference.metrics =
       metrics_of(subject.queries.labels, subject.reference.labels, model.schema.classes.size());
   if (subject.curriculum) result.reference.curve = subject.curriculum->curve;
+  if (auto note = lost_magnitudes_note(model, subject.queries, settings))
+    result.notes.push_back(std::move(*note));
   if (subject.factorizer) describe_factorizer(subject, result);
   result.settings.hdc = model_options(settings);
   result.settings.hdc.encoder = kind_of(model.encoder);

@@ -1,7 +1,10 @@
 // The page of one run, whose sections the pages of the studies share.
 
 function describeRun({ data, reference, hardware, settings, repeats }) {
-  return `${data.classes} classes, ${data.queries} test queries; ${reference.encoder} encoder, ` +
+  const task = hardware.iterations
+    ? `${data.queries} products of ${settings["factorizer.factors"]} factors, each one of ${data.classes} vectors; `
+    : `${data.classes} classes, ${data.queries} test queries; ${reference.encoder} encoder, `;
+  return task +
     `D = ${reference.dimensions}; ${counted(hardware.accuracy.chips.length, "chip")} at the age of ` +
     `${quantity(settings["device.age"], "s")}.` + (repeats ? ` The figures are means over ${repeats.length} seeds.` : "");
 }
@@ -146,12 +149,13 @@ function addConductanceChart(section, { bin_s: width, age_s: age, devices, level
 
 function addRunSections(result, details, whose = "") {
   const { hardware } = result;
+  if (hardware.learning) addLearningSection(result, whose);
   const accuracy = addSection(`Accuracy${whose}`);
   addChipsChart(accuracy, result);
   if (result.explanation) addLossChart(accuracy, result.explanation);
-  addRecallChart(accuracy, [["Software", result.reference], ["Chip", hardware]]);
+  if (!hardware.iterations) addRecallChart(accuracy, [["Software", result.reference], ["Chip", hardware]]);
   addConductanceChart(accuracy, details.conductances);
-  addConfusionChart(accuracy, details);
+  if (!hardware.iterations) addConfusionChart(accuracy, details);
   addTreeChart(accuracy, result, details);
   const costs = addSection(`Costs${whose}`);
   addChipDiagram(costs, "The chip", hardware);
@@ -181,6 +185,7 @@ function runPage({ result, details }) {
         `${percent(reference.balanced_accuracy)} in software; ${span(hardware.balanced_loss, inPoints)} points lost (95%)`],
       ["Macro F1", percent(hardware.f1),
         `${percent(reference.f1)} in software; ${span(hardware.f1_loss, inPoints)} points lost (95%)`]] : []),
+    ...taskFigures(result),
     ["Energy of a query", quantity(hardware.energy_j.total, "J"),
       `The prices allow ${span(hardware.energy_j, (value) => quantity(value, "J"))}. ` +
       digital(() => quantity(cmos.energy_j.total, "J"))],
