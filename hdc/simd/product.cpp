@@ -104,6 +104,17 @@ void multiply(const PanelMatrix& weights, std::size_t panel, InputRows inputs, R
   }
 }
 
+void multiply_few(const std::int16_t* cells, const std::int16_t* input,
+                  std::span<const std::uint32_t> rows, float* sums) {
+  for (std::size_t column = 0; column < panel_columns; column += 2 * float_lanes) {
+    Accumulators<1> accumulators;
+    for (const std::uint32_t row : rows) {
+      accumulators.add(cells + 2 * column, &input, row / 2, 0xFFFFU << (16 * (row % 2)));
+    }
+    accumulators.flush(sums + column, true);
+  }
+}
+
 HWY_INLINE Ints to_cell(const float* values, float scale) {
   const Floats scaled = hn::LoadU(FloatTag(), values) * splat(scale);
   return hn::NearestInt(hn::Min(hn::Max(scaled, splat(-32767)), splat(32767)));
@@ -180,6 +191,7 @@ HWY_AFTER_NAMESPACE();
 namespace hdxbar {
 
 HWY_EXPORT(multiply);
+HWY_EXPORT(multiply_few);
 HWY_EXPORT(pack);
 HWY_EXPORT(unpack);
 HWY_EXPORT(quantise_row);
@@ -201,6 +213,11 @@ void PanelMatrix::read(std::size_t panel, std::size_t first_row, std::span<float
 void multiply_panel(const PanelMatrix& weights, std::size_t panel, InputRows inputs, Range rows,
                     std::span<float> sums) {
   HWY_DYNAMIC_DISPATCH(multiply)(weights, panel, inputs, rows, sums);
+}
+
+void multiply_sparse(const PanelMatrix& weights, std::size_t panel, const std::int16_t* input,
+                     std::span<const std::uint32_t> rows, float* sums) {
+  HWY_DYNAMIC_DISPATCH(multiply_few)(weights.cells(panel).data(), input, rows, sums);
 }
 
 float quantise(std::span<const float> values, int peak, std::span<std::int16_t> codes) {

@@ -68,6 +68,11 @@ struct InputRows {
 void multiply_panel(const PanelMatrix& weights, std::size_t panel, InputRows inputs, Range rows,
                     std::span<float> sums);
 
+/// The same for one input that is 0 except in `rows`. There must be so few of those that their sum
+/// fits in 32 bits.
+void multiply_sparse(const PanelMatrix& weights, std::size_t panel, const std::int16_t* input,
+                     std::span<const std::uint32_t> rows, float* sums);
+
 /// Rounds `values` to codes that reach +-`peak` at the greatest magnitude, and returns the value
 /// of one step: 0 if all values are 0.
 float quantise(std::span<const float> values, int peak, std::span<std::int16_t> codes);

@@ -21,6 +21,7 @@ using Schedule = std::array<std::uint32_t, 5>;
 
 constexpr std::size_t group = 16;
 constexpr std::size_t block = 4 * group;
+constexpr std::size_t together = float_lanes == group ? 4 : 2;
 
 struct State {
   Words a, b, c, d;
@@ -49,11 +50,25 @@ HWY_INLINE void threefry_round(State& x, const Schedule& keys) {
 
 /// Independent states advance together, which hides the latency of each one's chain of steps.
 template <std::size_t count, unsigned round = 0>
-HWY_INLINE void threefry(std::array<State, count>& states, const Schedule& keys) {
+HWY_INLINE void threefry(std::array<State, count>& states,
+                         const std::array<const Schedule*, count>& keys) {
   if constexpr (round < threefry_rounds) {
-    for (State& state : states) threefry_round<round>(state, keys);
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < count; ++i) threefry_round<round>(states[i], *keys[i]);
     threefry<count, round + 1>(states, keys);
   }
+}
+
+HWY_INLINE Schedule schedule_of(const std::array<std::uint32_t, 4>& key) {
+  return {key[0], key[1], key[2], key[3], 0x1BD11BDAU ^ key[0] ^ key[1] ^ key[2] ^ key[3]};
+}
+
+HWY_INLINE State counters(std::uint64_t line, std::size_t first) {
+  const WordTag words;
+  return {hn::Iota(words, 0) + hn::Set(words, static_cast<std::uint32_t>(first)),
+          hn::Set(words, static_cast<std::uint32_t>(line)),
+          hn::Set(words, static_cast<std::uint32_t>(line >> 32U)),
+          hn::Set(words, static_cast<std::uint32_t>(CounterUse::line))};
 }
 
 HWY_INLINE Floats top_bits(Words words) {
@@ -91,17 +106,12 @@ struct Normal {
 template <class Distribution, std::size_t count>
 HWY_INLINE void draw_blocks(const Schedule& keys, std::uint64_t line, std::size_t first,
                             float* out) {
-  const WordTag words;
+  std::array<const Schedule*, count> same;
+  same.fill(&keys);
   for (std::size_t lane = 0; lane < group; lane += float_lanes) {
     std::array<State, count> states;
-    for (std::size_t i = 0; i < count; ++i) {
-      states[i] = {hn::Iota(words, 0) +
-                       hn::Set(words, static_cast<std::uint32_t>((first + i) * group + lane)),
-                   hn::Set(words, static_cast<std::uint32_t>(line)),
-                   hn::Set(words, static_cast<std::uint32_t>(line >> 32U)),
-                   hn::Set(words, static_cast<std::uint32_t>(CounterUse::line))};
-    }
-    threefry(states, keys);
+    for (std::size_t i = 0; i < count; ++i) states[i] = counters(line, (first + i) * group + lane);
+    threefry(states, same);
     for (std::size_t i = 0; i < count; ++i) {
       Distribution::store(states[i].a, states[i].b, out + i * block + lane);
       Distribution::store(states[i].c, states[i].d, out + i * block + 2 * group + lane);
@@ -112,9 +122,7 @@ HWY_INLINE void draw_blocks(const Schedule& keys, std::uint64_t line, std::size_
 template <class Distribution>
 HWY_INLINE void draw(const std::array<std::uint32_t, 4>& key, std::uint64_t line,
                      std::span<float> out) {
-  constexpr std::size_t together = float_lanes == group ? 4 : 2;
-  const Schedule keys{key[0], key[1], key[2], key[3],
-                      0x1BD11BDAU ^ key[0] ^ key[1] ^ key[2] ^ key[3]};
+  const Schedule keys = schedule_of(key);
   std::size_t done = 0;
   for (; done + together * block <= out.size(); done += together * block) {
     draw_blocks<Distribution, together>(keys, line, done / block, &out[done]);
@@ -124,6 +132,38 @@ HWY_INLINE void draw(const std::array<std::uint32_t, 4>& key, std::uint64_t line
     draw_blocks<Distribution, 2>(keys, line, done / block, tail.data());
     std::copy_n(tail.begin(), std::min(tail.size(), out.size() - done), &out[done]);
   }
+}
+
+/// The same block of several lines advances together, so short lines waste nothing.
+template <std::size_t count>
+HWY_INLINE void draw_across(const RandomLine* lines, std::size_t length, float* out) {
+  std::array<Schedule, count> schedules;
+  std::array<const Schedule*, count> keys;
+  for (std::size_t i = 0; i < count; ++i) keys[i] = &(schedules[i] = schedule_of(lines[i].key));
+  for (std::size_t done = 0; done < length; done += block) {
+    for (std::size_t lane = 0; lane < group; lane += float_lanes) {
+      std::array<State, count> states;
+      for (std::size_t i = 0; i < count; ++i) states[i] = counters(lines[i].line, done / 4 + lane);
+      threefry(states, keys);
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < count; ++i) {
+        Normal::store(states[i].a, states[i].b, out + i * length + done + lane);
+      }
+      if (done + block > length) continue;
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < count; ++i) {
+        Normal::store(states[i].c, states[i].d, out + i * length + done + 2 * group + lane);
+      }
+    }
+  }
+}
+
+void normal_lines(std::span<const RandomLine> lines, std::size_t length, float* out) {
+  std::size_t i = 0;
+  for (; i + together <= lines.size(); i += together) {
+    draw_across<together>(&lines[i], length, out + i * length);
+  }
+  for (; i < lines.size(); ++i) draw_across<1>(&lines[i], length, out + i * length);
 }
 
 void uniforms(const std::array<std::uint32_t, 4>& key, std::uint64_t line, std::span<float> out) {
@@ -142,6 +182,11 @@ namespace hdxbar {
 
 HWY_EXPORT(uniforms);
 HWY_EXPORT(normals);
+HWY_EXPORT(normal_lines);
+
+void draw_normals(std::span<const RandomLine> lines, std::size_t length, float* out) {
+  HWY_DYNAMIC_DISPATCH(normal_lines)(lines, length, out);
+}
 
 void draw_uniforms(const std::array<std::uint32_t, 4>& key, std::uint64_t line,
                    std::span<float> out) {

@@ -1,4 +1,5 @@
-// Lines of random numbers on vector instructions. Use them through RandomStream.
+// Lines of random numbers on vector instructions. RandomStream has the keys, and is the usual way
+// to them.
 #pragma once
 
 #include <array>
@@ -21,5 +22,14 @@ void draw_uniforms(const std::array<std::uint32_t, 4>& key, std::uint64_t line,
 /// except within 0.01 of zero.
 void draw_normals(const std::array<std::uint32_t, 4>& key, std::uint64_t line,
                   std::span<float> out);
+
+struct RandomLine {
+  std::array<std::uint32_t, 4> key;
+  std::uint64_t line;
+};
+
+/// The same for the first `length` entries of each line, one line after the other. `length` is a
+/// multiple of 32.
+void draw_normals(std::span<const RandomLine> lines, std::size_t length, float* out);
 
 }  // namespace hdxbar

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "hdc/parallel.hpp"
+#include "hdc/simd/random.hpp"
 #include "models/simd/array.hpp"
 
 namespace hdxbar {
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t task_reads = 32;
 constexpr float greatest_square = 16384;
+constexpr std::uint32_t many_rows = ~0U;
 
 using TaskValues = std::array<float, task_reads * panel_columns>;
 
@@ -49,6 +51,19 @@ Drive serial_drive(std::span<const std::int16_t> inputs, std::span<const float> 
   return drive;
 }
 
+Matrix<float> sums_by_tile(const PanelMatrix& cells, std::span<const RowTile> tiles) {
+  Matrix<float> sums(tiles.size(), cells.panels() * panel_columns);
+  const std::vector<std::int16_t> ones(round_up(cells.rows(), 2), 1);
+  const std::int16_t* const input = ones.data();
+  parallel_for(cells.panels(), [&](std::size_t panel) {
+    for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+      multiply_panel(cells, panel, {{&input, 1}, 1}, tiles[tile].rows,
+                     sums.row(tile).subspan(panel * panel_columns, panel_columns));
+    }
+  });
+  return sums;
+}
+
 /// The taps of a read that lie in one panel.
 std::span<Tap> taps_in(const ArrayRead& read, std::size_t panel) {
   const auto panel_of = [](const Tap& tap) { return tap.column / panel_columns; };
@@ -66,6 +81,16 @@ struct Crossbar::Task {
   ReadCounts counts;
 };
 
+/// The reads of one call, with what all their panels share.
+struct Crossbar::Batch {
+  std::span<const ArrayRead> reads;
+  Matrix<std::int16_t> squared;  ///< The inputs, where they decide the variance of a read.
+  /// Of a read that drives few rows, their number and then the rows. `many_rows` for any other.
+  Matrix<std::uint32_t> driven;
+  std::vector<RandomStream::Key> read_keys;
+  std::vector<RandomStream::Key> converter_keys;
+};
+
 Crossbar::Crossbar(const ArrayPlan& plan, const ArrayOptions& options, double age_s,
                    const RandomStream& random)
     : plan_(plan),
@@ -77,6 +102,9 @@ Crossbar::Crossbar(const ArrayPlan& plan, const ArrayOptions& options, double ag
       square_scale_(std::min(1.0F, greatest_square / std::pow(plan.full_input + 1.0F, 2.0F))),
       read_noise_(random.fork("per-read noise").fork(std::bit_cast<std::uint64_t>(age_s))),
       converter_noise_(random.fork("converter noise").fork(std::bit_cast<std::uint64_t>(age_s))) {
+  if (source_.varies_per_read() && plan.layout.differential && plan.binary_inputs) {
+    constant_variances_ = sums_by_tile(conductances_.variances, plan.layout.row_tiles);
+  }
   // The targets span the window from g_min to g_max, and the ADCs' range narrows with it.
   const double window = 1 - floor_share(options.device);
   const auto gain = static_cast<float>(plan.full_target / (plan.level * plan.grid() * window));
@@ -129,37 +157,87 @@ ReadCounts Crossbar::drive(const ArrayRead& read) const {
   return counts;
 }
 
-/// For each read of the task, a standard normal draw for every conversion in its panel.
-Matrix<float> Crossbar::draw(const RandomStream& stream, std::span<const ArrayRead> reads,
-                             const Task& task) const {
-  Matrix<float> draws(task.count, plan_.layout.row_tiles.size() * panel_columns);
-  for (std::size_t i = 0; i < task.count; ++i) {
-    const ArrayRead& read = reads[task.reads[i]];
-    const RandomStream own = read.step == 0 ? stream : stream.fork(read.step);
-    own.normals(read.number * plan_.targets.panels() + task.panel, draws.row(i));
+ReadCounts Crossbar::prepare(Batch& batch, std::size_t index) const {
+  const ArrayRead& read = batch.reads[index];
+  const auto key_of = [&](const RandomStream& stream) {
+    return (read.step == 0 ? stream : stream.fork(read.step)).key();
+  };
+  if (!batch.read_keys.empty()) batch.read_keys[index] = key_of(read_noise_);
+  if (!batch.converter_keys.empty()) batch.converter_keys[index] = key_of(converter_noise_);
+  if (batch.squared.rows() > 0) squares(read.inputs, square_scale_, batch.squared.row(index));
+
+  const ReadCounts counts = drive(read);
+  const std::span<std::uint32_t> driven = batch.driven.row(index);
+  driven[0] = many_rows;
+  // Each driven row has at least one pulse on each of the columns.
+  if (counts.cell_pulses >= driven.size() * plan_.layout.columns_touched(read.columns))
+    return counts;
+  driven[0] = 0;
+  for (std::uint32_t row = 0; row < read.inputs.size(); ++row) {
+    if (read.inputs[row] != 0) driven[++driven[0]] = row;
   }
-  return draws;
+  return counts;
 }
 
-void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::int16_t>& squared,
-                          Task& task) const {
+/// For each read of the task, a standard normal draw for every conversion in its panel.
+void Crossbar::draw(std::span<const RandomStream::Key> keys, const Batch& batch, const Task& task,
+                    AlignedVector<float>& draws) const {
+  if (keys.empty()) return;
+  std::array<RandomLine, task_reads> lines;
+  for (std::size_t i = 0; i < task.count; ++i) {
+    const std::size_t read = task.reads[i];
+    lines[i] = {keys[read], batch.reads[read].number * plan_.targets.panels() + task.panel};
+  }
+  const std::size_t length = plan_.layout.row_tiles.size() * panel_columns;
+  draws.resize(std::max(draws.size(), task.count * length));
+  draw_normals(std::span(lines).first(task.count), length, draws.data());
+}
+
+/// The task's sums over some rows, of the conductances or of their variances.
+void Crossbar::multiply(const Batch& batch, const Task& task, bool variances, Range rows,
+                        std::span<float> sums) const {
+  const PanelMatrix& cells = variances ? conductances_.variances : conductances_.cells;
+  // An upset can turn an input into the one code beyond full scale.
+  const double input_peak = plan_.full_input + 1;
+  const double peak = variances ? std::ceil(square_scale_ * input_peak * input_peak) : input_peak;
+  const double exact_rows = 0x1p31 / (peak * std::max(1, cells.peak(task.panel)));
+  std::array<const std::int16_t*, task_reads> inputs;
+  bool are_sparse = true;
+  for (std::size_t i = 0; i < task.count; ++i) {
+    const std::size_t read = task.reads[i];
+    inputs[i] = variances ? batch.squared.row(read).data() : batch.reads[read].inputs.data();
+    are_sparse = are_sparse && batch.driven(read, 0) + 1.0 < exact_rows;
+  }
+  if (!are_sparse) {
+    multiply_panel(cells, task.panel, {std::span(inputs).first(task.count), static_cast<int>(peak)},
+                   rows, sums);
+    return;
+  }
+  for (std::size_t i = 0; i < task.count; ++i) {
+    std::span<const std::uint32_t> driven = batch.driven.row(task.reads[i]);
+    driven = driven.subspan(1, driven[0]);
+    if (rows.size() < plan_.layout.rows) {
+      driven = {std::ranges::lower_bound(driven, rows.begin),
+                std::ranges::lower_bound(driven, rows.end)};
+    }
+    multiply_sparse(cells, task.panel, inputs[i], driven, &sums[i * panel_columns]);
+  }
+}
+
+void Crossbar::read_panel(const Batch& batch, Task& task) const {
   const std::vector<RowTile>& tiles = plan_.layout.row_tiles;
   const std::size_t first_column = task.panel * panel_columns;
-  const auto read = [&](std::size_t i) -> const ArrayRead& { return reads[task.reads[i]]; };
+  const auto read = [&](std::size_t i) -> const ArrayRead& { return batch.reads[task.reads[i]]; };
 
-  std::array<const std::int16_t*, task_reads> inputs;
-  std::array<const std::int16_t*, task_reads> squared_inputs;
   std::vector<std::pair<Tap*, std::size_t>> taps;  // With their places among the sums.
   for (std::size_t i = 0; i < task.count; ++i) {
-    inputs[i] = read(i).inputs.data();
-    if (squared.rows() > 0) squared_inputs[i] = squared.row(task.reads[i]).data();
     for (Tap& tap : taps_in(read(i), task.panel))
       taps.emplace_back(&tap, i * panel_columns + tap.column - first_column);
   }
-  const Matrix<float> read_draws =
-      source_.varies_per_read() ? draw(read_noise_, reads, task) : Matrix<float>();
-  const Matrix<float> converter_draws =
-      plan_.circuit.noise_lsb > 0 ? draw(converter_noise_, reads, task) : Matrix<float>();
+  thread_local AlignedVector<float> read_draws;
+  thread_local AlignedVector<float> converter_draws;
+  draw(batch.read_keys, batch, task, read_draws);
+  draw(batch.converter_keys, batch, task, converter_draws);
 
   alignas(64) TaskValues sums;
   alignas(64) TaskValues variances;
@@ -173,22 +251,19 @@ void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::in
   };
 
   for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
-    // An upset can turn an input into the one code beyond full scale.
-    multiply_panel(conductances_.cells, task.panel,
-                   {std::span(inputs).first(task.count), plan_.full_input + 1}, tiles[tile].rows,
-                   sums);
-    if (source_.varies_per_read()) {
-      const auto peak = std::ceil(square_scale_ * std::pow(plan_.full_input + 1.0, 2));
-      multiply_panel(conductances_.variances, task.panel,
-                     {std::span(squared_inputs).first(task.count), static_cast<int>(peak)},
-                     tiles[tile].rows, variances);
+    multiply(batch, task, false, tiles[tile].rows, sums);
+    if (batch.squared.rows() > 0) multiply(batch, task, true, tiles[tile].rows, variances);
+    for (std::size_t i = 0; constant_variances_.rows() > 0 && i < task.count; ++i) {
+      std::copy_n(&constant_variances_(tile, first_column), panel_columns,
+                  &variances[i * panel_columns]);
     }
     for_each_tap(tile, [&](Tap& tap, float& sum) { sum += tap.added * plan_.grid(); });
     if (!plan_.layout.differential)
       add_selected(sums, std::span(task.masks).first(task.count), loads);
-    const auto draws_of = [&](const Matrix<float>& draws) {
-      return draws.rows() == 0 ? nullptr : &draws(0, tile * panel_columns);
-    };
+    const NoiseDraws draws{
+        batch.read_keys.empty() ? nullptr : &read_draws[tile * panel_columns],
+        batch.converter_keys.empty() ? nullptr : &converter_draws[tile * panel_columns],
+        tiles.size() * panel_columns};
     task.counts.clipped +=
         convert({.gains = gains_.row(tile).subspan(first_column),
                  .offsets = offsets_.row(tile).subspan(first_column),
@@ -198,9 +273,7 @@ void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::in
                  .top = plan_.top_code,
                  .quantise = options_.adc.quantise,
                  .significance = tiles[tile].significance},
-                std::span(task.masks).first(task.count), variances,
-                {draws_of(read_draws), draws_of(converter_draws), tiles.size() * panel_columns},
-                sums, totals);
+                std::span(task.masks).first(task.count), variances, draws, sums, totals);
     for_each_tap(tile, [](Tap& tap, float level) { tap.level = level; });
   }
 
@@ -212,13 +285,14 @@ void Crossbar::read_panel(std::span<const ArrayRead> reads, const Matrix<std::in
 
 ReadCounts Crossbar::read(std::span<const ArrayRead> reads) const {
   std::vector<ReadCounts> drives(reads.size());
-  Matrix<std::int16_t> squared(source_.varies_per_read() ? reads.size() : 0,
-                               round_up(plan_.layout.rows, 2));
+  const std::size_t noisy = source_.varies_per_read() ? reads.size() : 0;
+  Batch batch{reads,
+              {constant_variances_.rows() == 0 ? noisy : 0, round_up(plan_.layout.rows, 2)},
+              {reads.size(), 1 + (plan_.binary_inputs ? 0 : plan_.layout.rows / 8)},
+              std::vector<RandomStream::Key>(noisy),
+              std::vector<RandomStream::Key>(plan_.circuit.noise_lsb > 0 ? reads.size() : 0)};
   parallel_blocks(reads.size(), task_reads, [&](Range block) {
-    for (std::size_t i = block.begin; i < block.end; ++i) {
-      drives[i] = drive(reads[i]);
-      if (squared.rows() > 0) squares(reads[i].inputs, square_scale_, squared.row(i));
-    }
+    for (std::size_t i = block.begin; i < block.end; ++i) drives[i] = prepare(batch, i);
   });
 
   std::vector<std::vector<Task>> panels(plan_.targets.panels());
@@ -239,7 +313,13 @@ ReadCounts Crossbar::read(std::span<const ArrayRead> reads) const {
   for (std::vector<Task>& panel : panels) {
     for (Task& task : panel) tasks.push_back(&task);
   }
-  parallel_for(tasks.size(), [&](std::size_t task) { read_panel(reads, squared, *tasks[task]); });
+  // A few reads of a small array are over before another thread would have joined in.
+  const bool is_small = reads.size() * plan_.layout.devices() < 2'000'000;
+  parallel_blocks(tasks.size(), is_small ? std::max<std::size_t>(tasks.size(), 1) : 1,
+                  [&](Range own) {
+                    for (std::size_t task = own.begin; task < own.end; ++task)
+                      read_panel(batch, *tasks[task]);
+                  });
 
   ReadCounts total;
   const auto add = [&](const ReadCounts& counts) {

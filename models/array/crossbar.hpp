@@ -60,11 +60,14 @@ class Crossbar {
 
  private:
   struct Task;
+  struct Batch;
 
-  Matrix<float> draw(const RandomStream& stream, std::span<const ArrayRead> reads,
-                     const Task& task) const;
-  void read_panel(std::span<const ArrayRead> reads, const Matrix<std::int16_t>& squared,
-                  Task& task) const;
+  ReadCounts prepare(Batch& batch, std::size_t index) const;
+  void draw(std::span<const RandomStream::Key> keys, const Batch& batch, const Task& task,
+            AlignedVector<float>& draws) const;
+  void multiply(const Batch& batch, const Task& task, bool variances, Range rows,
+                std::span<float> sums) const;
+  void read_panel(const Batch& batch, Task& task) const;
   std::uint64_t charge_ac(double load) const;
   ReadCounts drive(const ArrayRead& read) const;
 
@@ -75,6 +78,8 @@ class Crossbar {
   Matrix<float> gains_;  ///< Of the converter of each row tile and column.
   Matrix<float> offsets_;
   float square_scale_;
+  /// Where every row is always driven in full, the variance of a read by row tile and column.
+  Matrix<float> constant_variances_;
   RandomStream read_noise_;
   RandomStream converter_noise_;
 };
