@@ -21,9 +21,17 @@ Calibration measure(const Crossbar& crossbar, Compensation compensation) {
   Calibration calibration{.reads = totals.rows(), .counts = counts};
 
   std::vector<double> measured(plan.layout.columns);
-  const std::vector<double>& expected = plan.expected_magnitudes;
+  std::vector<double> expected = plan.unbiased_gains ? measured : plan.expected_magnitudes;
   for (std::size_t read = 0; read < totals.rows(); ++read) {
-    for (std::size_t c = 0; c < measured.size(); ++c) measured[c] += std::abs(totals(read, c));
+    for (std::size_t c = 0; c < measured.size(); ++c) {
+      if (!plan.unbiased_gains) {
+        measured[c] += std::abs(totals(read, c));
+        continue;
+      }
+      const double flawless = plan.flawless_totals(read, c) / plan.level;
+      expected[c] += flawless * flawless;
+      measured[c] += flawless * totals(read, c);
+    }
   }
   if (compensation == Compensation::global) {
     calibration.gains = {gain_code(std::accumulate(expected.begin(), expected.end(), 0.0),

@@ -36,6 +36,9 @@ struct ArrayPlan {
 
   /// What g_min adds to each target of a single device. A pair cancels it.
   double pedestal = 0;
+  /// Whether gains come from the totals' products with the flawless ones, and not from magnitudes.
+  /// The devices' errors raise magnitudes too, which matters where totals meet a threshold.
+  bool unbiased_gains = false;
 
   std::size_t set_devices = 0;  ///< Whose target is not zero.
 

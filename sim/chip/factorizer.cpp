@@ -136,6 +136,7 @@ ChipPlan plan_factorizer(const BitMatrix& codebook, const FactorizerOptions& net
     std::iota(some.begin(), some.end(), 0U);
     design->similarity.array =
         map_search(stored, select_rows(codebook, some), hw::codebook_cells, plan.options.array);
+    design->similarity.array->unbiased_gains = true;
     design->projection.array =
         map_search(transposed, hw::typical_activations(network, dimensions, options.input_bits),
                    hw::codebook_cells, plan.options.array);

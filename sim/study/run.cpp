@@ -81,7 +81,8 @@ void add_hardware_notes(Result& result) {
     add_limit_notes(result);
   }
   if (hardware.extrapolated) note(extrapolation_note(options.array.device));
-  if (hardware.clipped > hardware.conversions / 100) {
+  // A factorizer keeps only the signs of its projections, which clipping leaves as they are.
+  if (hardware.clipped > hardware.conversions / 100 && hardware.iterations.empty()) {
     note(fmt::format(
         "{:.1f}% of the conversions were clipped; adc.headroom widens the range.",
         100 * static_cast<double>(hardware.clipped) / static_cast<double>(hardware.conversions)));
