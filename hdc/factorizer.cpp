@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <boost/math/special_functions/erf.hpp>
 #include <cmath>
 #include <numbers>
@@ -21,32 +22,37 @@ namespace {
 class ExactResonator {
  public:
   ExactResonator(const BitMatrix& codebook, const FactorizerOptions& options,
-                 std::span<const Word> product, std::span<Label> answers)
+                 const BitMatrix& first, std::span<const Word> product, std::span<Label> answers)
       : codebook_(codebook),
         options_(options),
         product_(product),
         answers_(answers),
-        estimates_(first_estimates(codebook, options.factors)),
+        estimates_(first),
+        seen_(estimates_),
         bits_(product.size()),
         differing_(codebook.rows()),
         sums_(product.size() * word_bits),
         ones_(sums_.size(), 1) {}
 
-  /// Returns the iterations. Without noise, estimates that come back will do so for ever, so whole
-  /// rounds of such a cycle are skipped. Brent's method finds it.
-  std::size_t run() {
-    BitMatrix seen = estimates_;
-    std::size_t seen_at = 0;
-    for (std::size_t iteration = 1;; ++iteration) {
-      if (iterate() || iteration == options_.iterations) return iteration;
-      const std::size_t since = iteration - seen_at;
-      if (estimates_ == seen) {
-        iteration += (options_.iterations - iteration - 1) / since * since;
-      } else if (since > seen_at) {
-        seen = estimates_;
-        seen_at = iteration;
+  std::size_t iterations() const { return iteration_; }
+
+  /// Makes up to so many more iterations, and tells whether the search has ended. Without noise,
+  /// estimates that come back will do so for ever, so whole rounds of such a cycle are skipped.
+  /// Brent's method finds it.
+  bool advance(std::size_t most) {
+    for (; most > 0 && !ended_; --most) {
+      ++iteration_;
+      ended_ = iterate() || iteration_ == options_.iterations;
+      if (ended_) break;
+      const std::size_t since = iteration_ - seen_at_;
+      if (estimates_ == seen_) {
+        iteration_ += (options_.iterations - iteration_ - 1) / since * since;
+      } else if (since > seen_at_) {
+        seen_ = estimates_;
+        seen_at_ = iteration_;
       }
     }
+    return ended_;
   }
 
  private:
@@ -88,6 +94,10 @@ class ExactResonator {
   std::span<const Word> product_;
   std::span<Label> answers_;
   BitMatrix estimates_;
+  BitMatrix seen_;
+  std::size_t seen_at_ = 0;
+  std::size_t iteration_ = 0;
+  bool ended_ = false;
   std::vector<Word> bits_;
   std::vector<std::int32_t> differing_;
   AlignedVector<float> sums_;
@@ -99,8 +109,12 @@ class ExactResonator {
 FactorizerOptions settled_options(FactorizerOptions options, std::size_t dimensions) {
   const auto vectors = static_cast<double>(options.codebook);
   if (options.threshold == 0) {
-    // About four vectors reach it by chance, as at the published threshold.
-    const double share = std::min(4 / vectors, 0.25);
+    // A sum of k vectors has the similarity sqrt(2 / (pi k)) to each. The product of that over the
+    // other factors must stand out from chance. Two and a half deviations give the four vectors
+    // that reach the published threshold.
+    const double others = static_cast<double>(options.factors) - 1;
+    const double active = 2 / std::numbers::pi * std::pow(static_cast<double>(dimensions) / 6.25, 1 / others);
+    const double share = std::min(std::max(active, 4.0) / vectors, 0.25);
     options.threshold = std::numbers::sqrt2 * boost::math::erfc_inv(2 * share) /
                         std::sqrt(static_cast<double>(dimensions));
   }
@@ -172,14 +186,21 @@ Factorization factorize(const BitMatrix& codebook, const BitMatrix& products,
                         const FactorizerOptions& options, const Progress& progress) {
   const std::size_t count = products.rows();
   Factorization found{{count, options.factors}, std::vector<std::size_t>(count)};
-  const std::size_t together = 8 * thread_count();
-  for (std::size_t first = 0; first < count; first += together) {
-    progress("factorizing in software", first, count);
-    parallel_for(std::min(together, count - first), [&](std::size_t i) {
-      found.iterations[first + i] =
-          ExactResonator(codebook, options, products.row(first + i), found.factors.row(first + i))
-              .run();
-    });
+  const BitMatrix first = first_estimates(codebook, options.factors);
+  // Searches advance side by side in short turns, between which the user can stop them.
+  constexpr std::size_t together = 64;
+  const std::size_t turn = 1 + 2'000'000 / (options.factors * codebook.words().size());
+  for (std::size_t group = 0; group * together < count; ++group) {
+    const Range own = block_of(group, together, count);
+    std::vector<ExactResonator> searches;
+    for (std::size_t i = own.begin; i < own.end; ++i) {
+      searches.emplace_back(codebook, options, first, products.row(i), found.factors.row(i));
+    }
+    for (std::atomic<std::size_t> ended = 0; ended < own.size();) {
+      progress("factorizing in software", own.begin + ended.exchange(0), count);
+      parallel_for(own.size(), [&](std::size_t i) { ended += searches[i].advance(turn) ? 1 : 0; });
+    }
+    std::ranges::transform(searches, &found.iterations[own.begin], &ExactResonator::iterations);
   }
   return found;
 }

@@ -124,7 +124,7 @@ struct OnlineOptions {
 /// A resonator network.
 struct FactorizerOptions {
   std::size_t factors = 3;
-  std::size_t codebook = 256;
+  std::size_t codebook = 64;
   double threshold = 0;  ///< The least similarity that is projected; 0 to suit the sizes.
   double convergence = 0.625;
   std::size_t iterations = 0;  ///< The most for one problem; 0 to suit the sizes.

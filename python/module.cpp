@@ -27,10 +27,10 @@ Settings settings_from(const std::vector<std::string>& configs, const Pairs& pai
   return settings;
 }
 
-/// From a two-dimensional buffer of float32 or float64 in C order.
+/// From a buffer with two or three axes, of float32 or float64 in C order.
 Array array_from(const py::buffer& buffer) {
   const py::buffer_info info = buffer.request();
-  require(info.ndim == 2 && (info.format == "f" || info.format == "d") &&
+  require((info.ndim == 2 || info.ndim == 3) && (info.format == "f" || info.format == "d") &&
               PyBuffer_IsContiguous(info.view(), 'C') != 0,
           "the samples must be a matrix of float32 or float64 in C order");
   const std::string_view bytes(static_cast<const char*>(info.ptr), info.size * info.itemsize);

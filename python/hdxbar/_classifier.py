@@ -86,7 +86,7 @@ class Classifier(
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Learns from a dense or sparse matrix, a data frame or a list of texts."""
+        """Learns from a dense or sparse matrix, a data frame, recordings or a list of texts."""
         _refuse_masked(y)
         y = column_or_1d(validate_data(self, y=y), warn=True)
         check_classification_targets(y)
@@ -261,6 +261,7 @@ class Classifier(
                 self,
                 unmasked(X),
                 reset=reset,
+                allow_nd=True,
                 accept_sparse=["csr", "csc"],
                 skip_check_array=isinstance(X, pd.DataFrame),
                 ensure_all_finite="allow-nan",

@@ -117,8 +117,11 @@ def _from_array(samples: Any, source: str) -> Records:
         numbers = np.ascontiguousarray(given, _float_type(given))
     except (TypeError, ValueError) as error:
         raise InputError(f"{source} is not a matrix of numbers: {error}") from error
-    if numbers.ndim != 2:
-        raise InputError(f"{source} has the shape {numbers.shape}; give a row for each sample")
+    if numbers.ndim not in (2, 3):
+        raise InputError(
+            f"{source} has the shape {numbers.shape}; give a row for each sample, "
+            "or recordings by steps by channels"
+        )
     return Records(source, numbers)
 
 

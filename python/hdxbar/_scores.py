@@ -14,7 +14,7 @@ from ._samples import records_of
 
 def _vectors(given: Any, name: str) -> NDArray[np.float32]:
     vectors = np.ascontiguousarray(records_of(given, None, name).numbers, np.float32)
-    if vectors.size == 0 or not np.isfinite(vectors).all():
+    if vectors.ndim != 2 or vectors.size == 0 or not np.isfinite(vectors).all():
         raise _core.InputError(f"{name} must be a matrix of finite numbers")
     if ((vectors == 0) | (vectors == 1)).all():
         return np.where(vectors == 1, np.float32(1), np.float32(-1))

@@ -138,7 +138,7 @@ void Resonator::estimate(Transaction& transaction, const Totals& totals, Cycle c
 }
 
 void Resonator::take_projections(const Messages<Totals>& messages) {
-  if (++rounds_ % 16 == 0) circuit().heartbeat();
+  circuit().heartbeat();
   Messages<Operand> next(messages.size());
   for (const auto& message : messages) {
     spend(*message.transaction, phase::threshold, 1);

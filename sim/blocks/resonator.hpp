@@ -53,7 +53,6 @@ class Resonator : public Block {
   RegisterFile<Label> answers_;
   Logic logic_;
   PerTransaction<Search> searches_;
-  std::size_t rounds_ = 0;
 };
 
 }  // namespace hdxbar::hw

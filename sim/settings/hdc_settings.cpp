@@ -60,7 +60,7 @@ void declare_encoder(SettingTable& table, ModelOptions& options) {
 
   table
       .integer("hdc.dimensions", options.dimensions, {1, max_dimensions},
-               "Components of a hypervector")
+               "Components of a hypervector. A factorizer has 1024 unless this is set")
       .acts_if(options.encoder != EncoderKind::given, "the given vectors have their own");
   table.choice("hdc.encoder", options.encoder, listed(encoder_names),
                "How a sample becomes a hypervector; auto takes cosine for features, ngram for "

@@ -120,6 +120,10 @@ void reconcile(Settings& settings) {
       gains = Compensation::per_column;
     }
   }
+  if (settings.task.kind == Task::factorize && !settings.given.contains("hdc.dimensions") &&
+      settings.hdc.dimensions == ModelOptions().dimensions) {
+    settings.hdc.dimensions = 1024;
+  }
   check_device(settings);
   if (const double rate_hz = settings.hardware.query_rate_hz; rate_hz > 0 && rate_hz < 1e-9) {
     throw InputError("chip.query_rate is below 1 nHz; 0 stands for the full rate");

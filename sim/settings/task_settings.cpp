@@ -42,8 +42,7 @@ void declare_factorizer(SettingTable& table, TaskOptions& options) {
   table.integer("factorizer.codebook", network.codebook, {2, most_classes},
                 "The vectors that each factor may be");
   table.quantity("factorizer.threshold", network.threshold, Unit::none, {0, 1},
-                 "The least similarity that is projected; 0 for the one that about four vectors "
-                 "reach by chance");
+                 "The least similarity that is projected; 0 to suit the sizes");
   table.quantity("factorizer.convergence", network.convergence, Unit::none, {0, 1},
                  "The similarity above which the search ends");
   table.integer("factorizer.iterations", network.iterations, {0, 10'000'000},

@@ -80,9 +80,6 @@ Estimator train_estimator(const Settings& settings, const HeldSamples& samples,
 }
 
 Estimator adopt_model(Model model, const Settings& settings, const HeldSamples* calibration) {
-  require(model.schema.kind != SampleKind::signal,
-          "the model takes windows of a signal, and a Classifier takes single rows; use "
-          "hdxbar.run() with hdc.model");
   Estimator estimator{std::move(model), {}, input_files(settings)};
   if (calibration == nullptr) return estimator;
   const Samples train = held_queries(*calibration, settings.data, estimator.model.schema);

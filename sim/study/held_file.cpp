@@ -39,7 +39,7 @@ HeldSamples held_part(const std::string& part, const boost::json::value& index,
   const std::vector<std::size_t>& shape = samples.numbers.shape;
   const std::size_t rows = samples.texts.empty() ? shape.at(0) : samples.texts.size();
   const std::size_t columns = shape.at(1);
-  require(shape.size() == 2 && samples.numbers.get_if<std::string>() == nullptr && rows > 0 &&
+  require(shape.size() <= 3 && samples.numbers.get_if<std::string>() == nullptr && rows > 0 &&
               samples.labels.size() == rows &&
               (samples.names.empty() || samples.names.size() == columns) &&
               std::ranges::all_of(words,

@@ -117,7 +117,10 @@ Interval share_interval(std::uint64_t hits, std::uint64_t trials) {
 
 Interval accuracy_interval(std::span<const double> chips, std::uint64_t queries) {
   if (chips.size() == 1) {
-    return share_interval(std::llround(chips.front() * static_cast<double>(queries)), queries);
+    // Where a query can be partly right, the ends are those of the nearest whole number.
+    const auto [mean, low, high] =
+        share_interval(std::llround(chips.front() * static_cast<double>(queries)), queries);
+    return {chips.front(), low, high};
   }
   const auto [mean, low, high] = mean_interval(chips);
   return {mean, std::max(low, 0.0), std::min(high, 1.0)};
