@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(hdxbar VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Hyperdimensional computing on simulated phase-change-memory crossbars")
 

@@ -2,9 +2,9 @@
 name: hdxbar
 channels: [conda-forge, nodefaults]
 dependencies:
-  - c-compiler
-  - cxx-compiler
-  - cmake >=3.22
+  - gcc >=16
+  - gxx >=16
+  - cmake >=4.4
   - ninja
   - ccache
   - curl

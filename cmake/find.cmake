@@ -1,8 +1,7 @@
 # Finds outside libraries, and names all that are missing in one message.
 
-if(POLICY CMP0167)
-  cmake_policy(SET CMP0167 NEW)
-endif()
+# Boost's own package is used, whichever policies the including project has.
+cmake_policy(SET CMP0167 NEW)
 
 # A compiler from conda has its own system libraries, so the others must come from beside it.
 cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH hdxbar_compiler_folder)

@@ -25,7 +25,7 @@ function(hdxbar_layer name)
   add_library(hdxbar_${name} STATIC ${sources})
   hdxbar_group_by_folder(hdxbar_${name} ${sources})
   target_include_directories(hdxbar_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-  target_compile_features(hdxbar_${name} PUBLIC cxx_std_20)
+  target_compile_features(hdxbar_${name} PUBLIC cxx_std_23)
   target_link_libraries(hdxbar_${name} PRIVATE fmt::fmt)
 
   list(FILTER sources INCLUDE REGEX "/simd/[^/]*$")

@@ -45,6 +45,12 @@ check_out() {
   git -C "$top" archive HEAD | tar -x -C "$1"
 }
 
+# check_out_in_root: the last commit as /hdxbar of `root`, and micromamba for scripts/toolchain.
+check_out_in_root() {
+  check_out "$root/hdxbar"
+  cp "$(command -v micromamba)" "$root/usr/bin"
+}
+
 # in_root USER COMMANDS: runs shell commands in `root`, with a clean environment but this machine's
 # ways to reach its packages. All roots share a compiler cache. Mounts and processes end with it.
 in_root() {
@@ -61,7 +67,8 @@ in_root() {
     mount --bind "$2" "$1/root/.cache/ccache"
     shift 2
     exec "$@"' sh "$root" "$work/ccache" \
-    chroot --userspec="$1" "$root" env -i HOME="$home" LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin \
+    chroot --userspec="$1" "$root" env -i HOME="$home" LANG=C.UTF-8 \
+    PATH=/hdxbar/build/toolchain/bin:/usr/sbin:/usr/bin MAMBA_SSL_VERIFY=/etc/host-certificates.crt \
     PIP_CERT=/etc/host-certificates.crt "${passed[@]}" bash -eo pipefail -c "$2" </dev/null
 }
 

@@ -1,5 +1,5 @@
 # A virtual platform that uses an installed hdxbar. Copy this folder to start one of your own.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(platform LANGUAGES C CXX)
 
 find_package(hdxbar REQUIRED)

@@ -1,5 +1,5 @@
 # Blocks of your own in an installed hdxbar. Copy this folder to start a project of your own.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(rtl_blocks LANGUAGES C CXX)
 
 find_package(hdxbar REQUIRED)

@@ -5,6 +5,7 @@
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <span>
 
 namespace hdxbar {
@@ -92,7 +93,8 @@ void add_rows(Distribution& table, const Levels& measured, std::span<const Level
     Quantiles row = blended(rows[place.below], rows[place.above], place.share);
     for (double& quantile : row)
       quantile = std::round(std::clamp(quantile, -9.0, 99.0) * 1e5) / 1e5 + 0.0;  // Never -0.
-    std::ranges::sort(row);  // Rounding errors must not leave equal quantiles out of order.
+    // Rounding errors must not leave equal quantiles out of order.
+    std::partial_sum(row.begin(), row.end(), row.begin(), std::ranges::max);
     table.quantiles.push_back(row);
   }
 }

@@ -2,7 +2,7 @@
 # C++ libraries need a newer libstdc++ than a manylinux system has.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - gxx_linux-64 =13
+  - gxx_linux-64 =16
   - sysroot_linux-64 =2.28
   - ccache
   - ninja

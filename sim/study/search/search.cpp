@@ -147,10 +147,8 @@ class Optimiser {
                                                   {"baseline.weight_bits", "4"},
                                                   {"baseline.lanes", "1024"}});
       for (const char* dimensions : {"64", "128", "256", "512"}) {
-        if (try_neighbour(space_.moved(learned, {{"hdc.dimensions", dimensions}})) &&
-            loss(trials_.size() - 1) <= options_.max_loss / 2) {
-          break;
-        }
+        const Design sized = space_.moved(learned, {{"hdc.dimensions", dimensions}});
+        if (try_neighbour(sized) && loss(trials_.size() - 1) <= options_.max_loss / 2) break;
       }
       try_neighbour(space_.moved(start, {{"hdc.trainer", "margin"}, {"hdc.dimensions", "2048"}}));
     }
