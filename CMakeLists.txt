@@ -4,6 +4,7 @@ project(hdxbar VERSION 0.1.0 LANGUAGES C CXX
 
 option(HDXBAR_TESTS "Build the tests" OFF)
 option(HDXBAR_PYTHON "Build the Python package" OFF)
+option(HDXBAR_SANITIZERS "Build with AddressSanitizer, UBSan and checked containers" OFF)
 option(HDXBAR_LEAN "Build only the libraries, without reports, downloads, MATLAB or HDF5 files" OFF)
 if(HDXBAR_LEAN AND (HDXBAR_TESTS OR HDXBAR_PYTHON))
   message(FATAL_ERROR "HDXBAR_TESTS and HDXBAR_PYTHON need the whole program; turn HDXBAR_LEAN off")

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from program import hdxbar
 
 NO_WIRES = ("array.row_resistance=0", "array.column_resistance=0")

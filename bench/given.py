@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 import torchhd
+
 from program import hdxbar
 
 DIMENSIONS = 4000
@@ -28,7 +29,9 @@ def main() -> None:
         answers = peer.predict(test)
         print(f"Torchhd's accuracy: {100 * (answers == truth).float().mean():.2f}%")
         np.savez(f"{folder}/arrays.npz", weights=torch.nn.functional.normalize(peer.model.weight))
-        subprocess.run(["hdxbar", "import", "arrays.npz", "--model", "model.npz"], cwd=folder, check=True)
+        subprocess.run(
+            ["hdxbar", "import", "arrays.npz", "--model", "model.npz"], cwd=folder, check=True
+        )
         # With Torchhd's answers as the labels, an accuracy is the agreement with it.
         np.savez(
             f"{folder}/vectors.npz",

@@ -15,7 +15,10 @@ def row(name: str, seeds: int, *words: str) -> None:
     )
     learning = result["hardware"]["learning"]
     software, chips = result["reference"]["learning"]["curve"], learning["curve"]
-    ends = [f"{100 * own[0]['accuracy']:.1f} to {100 * own[-1]['accuracy']:.1f}" for own in (software, chips)]
+    ends = [
+        f"{100 * own[0]['accuracy']:.1f} to {100 * own[-1]['accuracy']:.1f}"
+        for own in (software, chips)
+    ]
     print(
         f"| {name} | {' | '.join(ends)} | {learning['column_writes']:,.0f} "
         f"| {1e3 * learning['energy_j']['total']:.2g} mJ |",

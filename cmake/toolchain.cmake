@@ -26,6 +26,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   add_compile_options(-fsigned-char -Wno-psabi)
 endif()
 
+if(HDXBAR_SANITIZERS)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  # Warnings are left to the ordinary build.
+  add_compile_options(${sanitizers} -O1 -D_GLIBCXX_ASSERTIONS -w)
+  add_link_options(${sanitizers})
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER

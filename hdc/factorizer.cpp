@@ -113,7 +113,8 @@ FactorizerOptions settled_options(FactorizerOptions options, std::size_t dimensi
     // other factors must stand out from chance. Two and a half deviations give the four vectors
     // that reach the published threshold.
     const double others = static_cast<double>(options.factors) - 1;
-    const double active = 2 / std::numbers::pi * std::pow(static_cast<double>(dimensions) / 6.25, 1 / others);
+    const double active =
+        2 / std::numbers::pi * std::pow(static_cast<double>(dimensions) / 6.25, 1 / others);
     const double share = std::min(std::max(active, 4.0) / vectors, 0.25);
     options.threshold = std::numbers::sqrt2 * boost::math::erfc_inv(2 * share) /
                         std::sqrt(static_cast<double>(dimensions));

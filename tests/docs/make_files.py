@@ -19,6 +19,8 @@ save("my.csv", np.column_stack([features, labels]), "a,b,c,d,label")
 np.savez(folder / "a.npz", X=features[:200], y=labels[:200])
 np.savez(folder / "b.npz", X=features[200:], y=labels[200:])
 np.savez(folder / "recordings.npz", X=features[:, None] * np.linspace(1, 2, 12)[:, None], y=labels)
+vectors = random.normal(size=(3, 500))[labels] + 5 * random.normal(size=(300, 500))
+np.savez(folder / "vectors.npz", X=vectors, y=labels)
 save("new.csv", random.uniform(-1, 1, size=(5, 617)))
 
 device, time = (axis.ravel() for axis in np.meshgrid(np.arange(250), 20 * 10.0 ** np.arange(4)))

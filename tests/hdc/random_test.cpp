@@ -8,6 +8,7 @@
 #include <numbers>
 #include <set>
 
+#include "hdc/simd/random.hpp"
 #include "tests/support/targets.hpp"
 
 namespace hdxbar {
@@ -32,21 +33,38 @@ TEST(RandomStream, UniformsEqualRandom123OnEveryTarget) {
   });
 }
 
+double box_muller(const RandomStream& stream, std::uint32_t line, std::uint32_t i) {
+  const threefry4x32_ctr_t words = library_words(stream, line, i);
+  const std::uint32_t first = words.v[i / 32 % 2 * 2];
+  const std::uint32_t second = words.v[i / 32 % 2 * 2 + 1];
+  const double radius = std::sqrt(-2 * std::log(((first >> 1U) + 0.5) * 0x1p-31));
+  const double angle = 2 * std::numbers::pi * ((second >> 1U) * 0x1p-32 - 0.25);
+  const double mirror = second % 2 == 0 ? 1 : -1;
+  return radius * (i / 16 % 2 == 0 ? mirror * std::cos(angle) : std::sin(angle));
+}
+
 TEST(RandomStream, NormalsEqualBoxMullerInDoublePrecisionOnEveryTarget) {
   const RandomStream stream(3);
   on_every_target([&] {
     std::vector<float> drawn(5000);
     stream.normals(9, drawn);
     for (std::uint32_t i = 0; i < drawn.size(); ++i) {
-      const threefry4x32_ctr_t words = library_words(stream, 9, i);
-      const std::uint32_t first = words.v[i / 32 % 2 * 2];
-      const std::uint32_t second = words.v[i / 32 % 2 * 2 + 1];
-      const double radius = std::sqrt(-2 * std::log(((first >> 1U) + 0.5) * 0x1p-31));
-      const double angle = 2 * std::numbers::pi * ((second >> 1U) * 0x1p-32 - 0.25);
-      const double mirror = second % 2 == 0 ? 1 : -1;
-      const double expected =
-          radius * (i / 16 % 2 == 0 ? mirror * std::cos(angle) : std::sin(angle));
-      ASSERT_NEAR(drawn[i], expected, 2e-5) << i;
+      ASSERT_NEAR(drawn[i], box_muller(stream, 9, i), 2e-5) << i;
+    }
+  });
+}
+
+TEST(RandomStream, NormalsOfManyShortLinesEqualBoxMullerOnEveryTarget) {
+  std::vector<RandomLine> lines(7);
+  for (std::uint32_t i = 0; i < lines.size(); ++i) lines[i] = {RandomStream(i / 2).key(), i};
+  on_every_target([&] {
+    for (const std::uint32_t length : {32, 64, 96, 288}) {
+      std::vector<float> drawn(lines.size() * length);
+      draw_normals(lines, length, drawn.data());
+      for (std::uint32_t i = 0; i < drawn.size(); ++i) {
+        const std::uint32_t line = i / length;
+        ASSERT_NEAR(drawn[i], box_muller(RandomStream(line / 2), line, i % length), 1e-3) << i;
+      }
     }
   });
 }

@@ -1,8 +1,9 @@
 import pickle
 
-import hdxbar
 import numpy as np
 import pytest
+
+import hdxbar
 
 random = np.random.default_rng(5)
 FINE = {"chip.query_bits": 12}

@@ -259,5 +259,20 @@ TEST(RoundToLevels, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
   });
 }
 
+TEST(CompareValues, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
+  const std::vector<float> values = random_floats(600, 4, 1);
+  const float limit = values[7];
+  on_every_target([&] {
+    std::vector<Word> expected;
+    for (std::size_t length = 1; length <= values.size(); ++length) {
+      expected.resize(padded_words(length));
+      set_bit(expected, length - 1, values[length - 1] >= limit);
+      std::vector<Word> bits(expected.size(), ~Word{0});
+      compare_values(std::span(values).first(length), limit, bits);
+      ASSERT_EQ(bits, expected) << length;
+    }
+  });
+}
+
 }  // namespace
 }  // namespace hdxbar

@@ -105,5 +105,24 @@ TEST(UnpackBits, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
   });
 }
 
+TEST(MultiplySparse, EqualsAPlainLoopOnEveryTarget) {
+  constexpr std::size_t rows = 41;
+  const auto weights = random_integers<float>(rows * panel_columns, 200, 1);
+  const auto input = random_integers<std::int16_t>(rows + 1, 30, 2);
+  const std::vector<std::uint32_t> driven{0, 3, 4, 5, 22, 40};
+  std::vector<float> expected(panel_columns);
+  for (const std::uint32_t row : driven) {
+    for (std::size_t column = 0; column < panel_columns; ++column)
+      expected[column] += static_cast<float>(input[row]) * weights[row * panel_columns + column];
+  }
+  on_every_target([&] {
+    PanelMatrix matrix(rows, 2 * panel_columns);
+    matrix.write(1, 0, weights, 1);
+    std::vector<float> sums(panel_columns, 7);
+    multiply_sparse(matrix, 1, input.data(), driven, sums.data());
+    EXPECT_EQ(sums, expected);
+  });
+}
+
 }  // namespace
 }  // namespace hdxbar

@@ -131,7 +131,7 @@ TEST(Factorizer, IsSweptLikeAnyRun) {
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
   EXPECT_THAT(read_file(folder.path("out/results.csv")),
               testing::HasSubstr("hardware.iterations.mean"));
-  EXPECT_THAT(command_line({"factorize", "--set", "hdc.dimensions=8"}).errors,
+  EXPECT_THAT(command_line({"factorize", "--set", "factorizer.threshold=0.9"}).errors,
               testing::HasSubstr("must be above the threshold"));
 }
 
