@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "hdc/algebra/packed.hpp"
 #include "hdc/error.hpp"
@@ -21,13 +22,13 @@ namespace {
 /// The search of one problem.
 class ExactResonator {
  public:
-  ExactResonator(const BitMatrix& codebook, const FactorizerOptions& options,
-                 const BitMatrix& first, std::span<const Word> product, std::span<Label> answers)
+  ExactResonator(const BitMatrix& codebook, const FactorizerOptions& options, BitMatrix first,
+                 std::span<const Word> product, std::span<Label> answers)
       : codebook_(codebook),
         options_(options),
         product_(product),
         answers_(answers),
-        estimates_(first),
+        estimates_(std::move(first)),
         seen_(estimates_),
         bits_(product.size()),
         differing_(codebook.rows()),
@@ -160,7 +161,7 @@ Problems draw_problems(const BitMatrix& codebook, std::size_t factors, std::size
 
 BitMatrix first_estimates(const BitMatrix& codebook, std::size_t factors) {
   std::vector<std::uint32_t> rows(codebook.rows());
-  std::iota(rows.begin(), rows.end(), 0U);
+  std::ranges::iota(rows, 0U);
   std::vector<std::int32_t> counters(codebook.dimensions());
   count_set_bits({.rows = &codebook, .operands = rows}, counters);
   BitMatrix estimates(factors, codebook.dimensions());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "hdc/algebra/packed.hpp"
 #include "hdc/cascade/trees.hpp"
@@ -56,7 +57,7 @@ void check_task(const Schema& schema, const Samples& train, const ModelOptions& 
   require(train.labels.size() == train.size(),
           fmt::format("{} training samples have {} labels", train.size(), train.labels.size()));
   const auto [least, greatest] = std::ranges::minmax(train.labels);
-  require(least >= 0 && static_cast<std::size_t>(greatest) < classes,
+  require(least >= 0 && std::cmp_less(greatest, classes),
           fmt::format("the labels run from {} to {}, but there are {} classes", least, greatest,
                       classes));
   const std::size_t width = train.features.columns();

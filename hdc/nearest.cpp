@@ -11,7 +11,7 @@ namespace {
 
 std::size_t edit_distance(std::string_view first, std::string_view second) {
   std::vector<std::size_t> row(second.size() + 1);
-  std::iota(row.begin(), row.end(), std::size_t{0});
+  std::ranges::iota(row, std::size_t{0});
   for (const char letter : first) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {

@@ -50,7 +50,7 @@ std::uint64_t RandomStream::below(std::uint64_t index, std::uint64_t bound) cons
 
 std::vector<std::size_t> RandomStream::permutation(std::size_t count) const {
   std::vector<std::size_t> order(count);
-  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::ranges::iota(order, std::size_t{0});
   for (std::size_t left = count; left > 1; --left) {
     std::swap(order[left - 1], order[below(left, left)]);
   }

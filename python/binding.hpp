@@ -8,6 +8,7 @@
 #include <chrono>
 #include <exception>
 
+#include "hdc/parallel.hpp"
 #include "hdc/progress.hpp"
 #include "sim/settings/settings.hpp"
 #include "workloads/held.hpp"
@@ -21,7 +22,7 @@ template <class Work>
 auto interruptibly(const Work& job) {
   std::exception_ptr interruption;
   std::chrono::steady_clock::time_point due;
-  const Progress progress = [&](std::string_view, std::size_t, std::size_t) {
+  const auto check_signals = [&] {
     // Taking the GIL from a busy thread costs 5 ms.
     if (std::chrono::steady_clock::now() < due) return;
     const py::gil_scoped_acquire held;
@@ -30,8 +31,10 @@ auto interruptibly(const Work& job) {
     interruption = std::make_exception_ptr(py::error_already_set());
     throw std::runtime_error("interrupted");
   };
+  const Progress progress = [&](std::string_view, std::size_t, std::size_t) { check_signals(); };
   try {
     const py::gil_scoped_release released;
+    const Heartbeat heartbeat(check_signals);
     return job(progress);
   } catch (...) {
     std::rethrow_exception(interruption ? interruption : std::current_exception());

@@ -50,7 +50,7 @@ std::string first_comment(const std::string& path) {
 
 bool may_use_systemc(const std::string& path) {
   return lies_in(path, {"sim/core/", "sim/blocks/", "sim/chip/"}) &&
-         first_comment(path).find("free of SystemC") == std::string::npos;
+         !first_comment(path).contains("free of SystemC");
 }
 
 TEST(Layers, IncludesPointOneWay) {

@@ -100,7 +100,7 @@ Matrix<float> expand_categories(Records& records, const Schema& schema) {
 
 std::vector<std::size_t> all_rows(std::size_t begin, std::size_t end) {
   std::vector<std::size_t> rows(end - begin);
-  std::iota(rows.begin(), rows.end(), begin);
+  std::ranges::iota(rows, begin);
   return rows;
 }
 

@@ -298,7 +298,7 @@ Classification search_stages(const Cascade& cascade, std::size_t count,
                              const StepObserver& step_observer = {}) {
   Classification result{.labels = std::vector<Label>(count)};
   std::vector<std::uint32_t> samples(count);
-  std::iota(samples.begin(), samples.end(), 0U);
+  std::ranges::iota(samples, 0U);
   std::vector<Contenders> contenders(count);
   Range dimensions;
   std::size_t stages_done = 0;

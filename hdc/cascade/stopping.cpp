@@ -86,7 +86,7 @@ class RuleTrials {
   Label follow(std::size_t sample, StoppingRule& rule, double& doubt,
                std::vector<Label>& left) const {
     left.resize(stages_.back().scores.columns());
-    std::iota(left.begin(), left.end(), 0);
+    std::ranges::iota(left, 0);
     std::size_t encoded = 0;
     for (std::size_t place = 0;; ++place) {
       const StageScores& stage = stages_[rule.stages[place]];

@@ -14,7 +14,7 @@ namespace {
 
 void read_alphabet(ArrayReader& reader, BinaryEncoder& encoder) {
   const auto letters = reader.integers("alphabet", encoder.items.rows(), U' ', 0x10FFFF);
-  require(letters.size() <= max_alphabet && letters[0] == U' ' &&
+  require(letters.size() <= max_alphabet && letters[0] == ' ' &&
               std::ranges::adjacent_find(letters, std::greater_equal()) == letters.end(),
           fmt::format("array 'alphabet' must ascend from the space, 32, through at most {} symbols",
                       max_alphabet));

@@ -44,7 +44,7 @@ bool is_our_image(std::string_view start) {
   return start.starts_with(sizes_heading) ||
          start == stamped_source(start.substr(start.find('\n') + 1)) ||
          (heading.starts_with("// ") && heading.find(" words of ") < heading.find(" bits: ") &&
-          heading.find(" bits: ") != std::string_view::npos);
+          heading.contains(" bits: "));
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b\x08");
 bool is_zip(std::string_view bytes) { return bytes.starts_with("PK\3\4"); }
 bool is_tar(std::string_view bytes) {
   return bytes.size() >= tar_block && bytes.substr(257, 5) == "ustar" &&
-         bytes.substr(0, tar_block).find('\0') != std::string_view::npos;
+         bytes.substr(0, tar_block).contains('\0');
 }
 
 InputError damaged(std::string_view name, const char* detail) {

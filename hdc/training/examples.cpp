@@ -14,7 +14,7 @@ Examples all_examples(const BitMatrix& queries, std::span<const Label> labels,
                       std::size_t classes) {
   Examples examples{
       &queries, std::vector<std::uint32_t>(labels.size()), {labels.begin(), labels.end()}, classes};
-  std::iota(examples.rows.begin(), examples.rows.end(), 0U);
+  std::ranges::iota(examples.rows, 0U);
   return examples;
 }
 

@@ -99,7 +99,7 @@ LearnedBase learn_base(const BaseTask& task) {
                                   });
   }
   std::vector<std::size_t> all(task.train.size());
-  std::iota(all.begin(), all.end(), std::size_t{0});
+  std::ranges::iota(all, std::size_t{0});
   learned.model =
       trainer.train(all, task.prefixes, learned.input_noise, epochs, [&](const EpochRecord& epoch) {
         learned.curve.push_back(epoch);

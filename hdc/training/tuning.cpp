@@ -216,7 +216,7 @@ double soft_accuracy(const Matrix<float>& scores, std::span<const Label> labels)
   for (std::size_t i = 0; i < labels.size(); ++i) {
     float rival = std::numeric_limits<float>::lowest();
     for (std::size_t k = 0; k < scores.columns(); ++k) {
-      if (static_cast<Label>(k) != labels[i]) rival = std::max(rival, scores(i, k));
+      if (std::cmp_not_equal(k, labels[i])) rival = std::max(rival, scores(i, k));
     }
     leads[i] = scores(i, labels[i]) - rival;
     squares += leads[i] * leads[i];

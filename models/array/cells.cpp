@@ -6,8 +6,6 @@
 #include <map>
 #include <utility>
 
-#include "hdc/parallel.hpp"
-#include "models/array/wires.hpp"
 #include "models/device/ageing.hpp"
 
 namespace hdxbar {
@@ -54,7 +52,6 @@ CellSource::CellSource(const ArrayPlan& plan, const ArrayOptions& options, doubl
       random_(random.fork("devices")),
       devices_(device_at(options, age_s), random_, writings_before(options, age_s)) {
   form_cohorts();
-  if (resists(options)) solve_wires();
 }
 
 void CellSource::form_cohorts() {
@@ -80,71 +77,6 @@ void CellSource::form_cohorts() {
     cohorts_.front().columns[column / panel_columns] &= ~own;
     cohorts_[place->second].columns[column / panel_columns] |= own;
   }
-  any_stuck_ = std::ranges::any_of(cohorts_, &DevicePopulation::any_stuck, &Cohort::devices);
-}
-
-template <class Visit>
-void CellSource::for_each_cell(const Patch& patch, const Visit& visit) const {
-  const ArrayLayout& layout = plan_.layout;
-  const Range columns = block_of(patch.panel, panel_columns, layout.columns);
-  for (std::size_t row = patch.rows.begin; row < patch.rows.end; ++row) {
-    const RowTile& tile = layout.row_tiles[layout.row_tile_of(row)];
-    std::size_t place = layout.place_of(tile, columns.begin);
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-      visit((row - patch.rows.begin) * panel_columns + column, row, place);
-      if (++place == layout.columns) place = 0;
-    }
-  }
-}
-
-void CellSource::solve_wires() {
-  const ArrayLayout& layout = plan_.layout;
-  const std::size_t sides = layout.sides();
-  wired_ = {layout.rows, layout.columns * sides};
-  const std::size_t patches = divide_up(layout.rows, patch_rows);
-  parallel_for(plan_.targets.panels() * patches, [&](std::size_t task) {
-    Patch patch;
-    draw_unwired(task / patches, task % patches, patch);
-    for_each_cell(patch, [&](std::size_t i, std::size_t row, std::size_t place) {
-      const std::size_t side = patch.weights[i] < 0 ? 1 : 0;
-      wired_(row, place * sides + side) = patch.main[i];
-      if (layout.differential) wired_(row, place * sides + 1 - side) = patch.idle[i];
-    });
-  });
-
-  const Wires wires{options_.row_resistance_ohm * options_.device.g_max_s,
-                    options_.column_resistance_ohm * options_.device.g_max_s};
-  parallel_for(layout.tiles(), [&](std::size_t tile) {
-    const Range rows = layout.row_tiles[tile / layout.column_tiles()].rows;
-    const Range columns =
-        block_of(tile % layout.column_tiles(), layout.tile_columns * sides, wired_.columns());
-    const auto part = [&](std::size_t row) {
-      return wired_.row(rows.begin + row).subspan(columns.begin, columns.size());
-    };
-    Matrix<float> cells(rows.size(), columns.size());
-    for (std::size_t row = 0; row < rows.size(); ++row)
-      std::ranges::copy(part(row), cells.row(row).begin());
-    std::optional<Matrix<float>> estimate;
-    if (options_.wire_model == WireModel::automatic) estimate = estimate_wires(cells, wires);
-    cells = estimate ? std::move(*estimate) : solve_wires_exactly(cells, wires);
-    for (std::size_t row = 0; row < rows.size(); ++row)
-      std::ranges::copy(cells.row(row), part(row).begin());
-  });
-}
-
-void CellSource::apply_wires(Patch& patch) const {
-  const std::size_t sides = plan_.layout.sides();
-  const bool varies = varies_per_read();
-  for_each_cell(patch, [&](std::size_t i, std::size_t row, std::size_t place) {
-    const std::size_t side = patch.weights[i] < 0 ? 1 : 0;
-    const float before = patch.main[i];
-    patch.main[i] = wired_(row, place * sides + side);
-    if (sides == 2) patch.idle[i] = wired_(row, place * sides + 1 - side);
-    // Noise is attenuated like the signal; sneak currents add none.
-    if (varies && patch.main[i] < before) {
-      patch.variances[i] *= patch.main[i] * patch.main[i] / (before * before);
-    }
-  });
 }
 
 std::uint64_t CellSource::address(std::size_t panel, std::size_t index, bool idle) const {
@@ -157,26 +89,18 @@ float CellSource::spatial_factor(std::size_t row, std::size_t place) const {
 }
 
 void CellSource::vary_with_place(Patch& patch) const {
-  for_each_cell(patch, [&](std::size_t i, std::size_t row, std::size_t place) {
-    const float factor = spatial_factor(row, place);
-    patch.main[i] *= factor;
-    patch.idle[i] *= factor;
-    if (varies_per_read()) patch.variances[i] *= factor * factor;
-  });
-}
-
-void CellSource::draw(std::size_t panel, std::size_t index, Patch& patch) const {
-  const bool wired = wired_.rows() > 0;
-  // The solve of the wires has kept the conductances, and mostly nothing else is needed.
-  if (wired && !varies_per_read() && !any_stuck_) {
-    read_weights(panel, index, patch);
-    patch.idle = zeros;
-    patch.main = zeros;
-    patch.stuck = {};
-  } else {
-    draw_unwired(panel, index, patch);
+  const ArrayLayout& layout = plan_.layout;
+  const Range columns = block_of(patch.panel, panel_columns, layout.columns);
+  for (std::size_t row = patch.rows.begin; row < patch.rows.end; ++row) {
+    const RowTile& tile = layout.row_tiles[layout.row_tile_of(row)];
+    for (std::size_t column = columns.begin; column < columns.end; ++column) {
+      const std::size_t i = (row - patch.rows.begin) * panel_columns + column - columns.begin;
+      const float factor = spatial_factor(row, layout.place_of(tile, column));
+      patch.main[i] *= factor;
+      patch.idle[i] *= factor;
+      if (varies_per_read()) patch.variances[i] *= factor * factor;
+    }
   }
-  if (wired) apply_wires(patch);
 }
 
 void CellSource::read_weights(std::size_t panel, std::size_t index, Patch& patch) const {
@@ -186,7 +110,7 @@ void CellSource::read_weights(std::size_t panel, std::size_t index, Patch& patch
                      1 / static_cast<float>(plan_.full_target));
 }
 
-void CellSource::draw_unwired(std::size_t panel, std::size_t index, Patch& patch) const {
+void CellSource::draw(std::size_t panel, std::size_t index, Patch& patch) const {
   read_weights(panel, index, patch);
   bool is_first = true;
   for (const auto& [devices, masks] : cohorts_) {

@@ -51,11 +51,15 @@ class CellSource {
   CellSource(const ArrayPlan& plan, const ArrayOptions& options, double age_s,
              const RandomStream& random);
 
+  const ArrayPlan& plan() const { return plan_; }
+  const ArrayOptions& options() const { return options_; }
   double age_s() const { return age_s_; }
   bool varies_per_read() const { return devices_.varies_per_read(); }
 
-  /// Patch number `index` down a panel.
+  /// Patch number `index` down a panel, without the wires.
   void draw(std::size_t panel, std::size_t index, Patch& patch) const;
+  /// Only its place and its weights.
+  void read_weights(std::size_t panel, std::size_t index, Patch& patch) const;
 
   /// How far its cell's signed conductance would move, wires aside, had the device been programmed
   /// to `target`.
@@ -76,13 +80,6 @@ class CellSource {
   std::uint64_t address(std::size_t panel, std::size_t index, bool idle) const;
   float spatial_factor(std::size_t row, std::size_t place) const;
   void vary_with_place(Patch& patch) const;
-  void read_weights(std::size_t panel, std::size_t index, Patch& patch) const;
-  void draw_unwired(std::size_t panel, std::size_t index, Patch& patch) const;
-  void solve_wires();
-  void apply_wires(Patch& patch) const;
-  /// Calls `visit(i, row, place)` for each cell i of a patch, with where it lies in the array.
-  template <class Visit>
-  void for_each_cell(const Patch& patch, const Visit& visit) const;
 
   const ArrayPlan& plan_;
   const ArrayOptions& options_;
@@ -90,8 +87,6 @@ class CellSource {
   RandomStream random_;
   DevicePopulation devices_;
   std::vector<Cohort> cohorts_;  ///< The first has the columns that were never rewritten.
-  bool any_stuck_ = false;
-  Matrix<float> wired_;  ///< What each device conducts through the wires; empty if they are ideal.
 };
 
 /// The age of the devices, if the chip has the age `age_s` and is reprogrammed at intervals.

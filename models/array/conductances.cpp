@@ -6,6 +6,7 @@
 
 #include "hdc/error.hpp"
 #include "hdc/parallel.hpp"
+#include "models/array/wired_cells.hpp"
 #include "models/simd/array.hpp"
 
 namespace hdxbar {
@@ -50,14 +51,14 @@ Conductances program_array(const ArrayPlan& plan, const CellSource& source) {
   const std::size_t tasks_per_panel = divide_up(patches, patches_per_task);
   Matrix<float> row_totals(array.cells.panels(), layout.rows);
   std::vector<TaskTotals> task_totals(array.cells.panels() * tasks_per_panel);
-  parallel_for(task_totals.size(), [&](std::size_t task) {
+  const auto program = [&](const WiredCells& wired, std::size_t task) {
     const std::size_t panel = task / tasks_per_panel;
     const std::size_t width = block_of(panel, panel_columns, layout.columns).size();
     const Range own = block_of(task % tasks_per_panel, patches_per_task, patches);
     TaskTotals totals;
     Patch patch;
     for (std::size_t index = own.begin; index < own.end; ++index) {
-      source.draw(panel, index, patch);
+      wired.draw(panel, index, patch);
       const std::span cells = std::span(patch.weights).first(patch.size());
       join_pairs(cells, patch.main, patch.idle, ~ColumnMask{0} >> (panel_columns - width), cells,
                  row_totals.row(panel).subspan(patch.rows.begin, patch.rows.size()),
@@ -70,6 +71,11 @@ Conductances program_array(const ArrayPlan& plan, const CellSource& source) {
       totals.stuck += patch.stuck;
     }
     task_totals[task] = totals;
+  };
+  parallel_blocks(array.cells.panels(), panels_per_stretch(layout), [&](Range panels) {
+    const WiredCells wired(source, panels);
+    parallel_for(panels.size() * tasks_per_panel,
+                 [&](std::size_t task) { program(wired, panels.begin * tasks_per_panel + task); });
   });
 
   for (std::size_t task = 0; task < task_totals.size(); ++task) {

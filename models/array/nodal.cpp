@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "hdc/parallel.hpp"
 #include "hdc/range.hpp"
 
 namespace hdxbar {
@@ -15,6 +16,8 @@ namespace {
 using Indices = std::vector<Eigen::Index>;
 
 constexpr std::size_t most_cells_in_a_leaf = 9;
+constexpr std::size_t least_cells_for_threads = 4096;
+constexpr std::size_t strip_ports = 192;
 
 /// A rectangle of cells, each with the wire segments that lead to it. Its ports are the nodes
 /// before its rows and before its columns and, unless the wires end there, their last nodes.
@@ -41,10 +44,25 @@ Eigen::MatrixXd eliminate_rest(Eigen::MatrixXd& all, Eigen::Index kept) {
   const Eigen::Index inner = all.rows() - kept;
   Eigen::Ref<Eigen::MatrixXd> corner = all.bottomRightCorner(inner, inner);
   auto coupling = all.bottomLeftCorner(inner, kept);
-  Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(corner).matrixL().solveInPlace(coupling);
-  auto ports = all.topLeftCorner(kept, kept).selfadjointView<Eigen::Lower>();
-  ports.rankUpdate(coupling.transpose(), -1);
-  return ports;
+  const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> factor(corner);
+  const auto in_strips = [&](const auto& work) {
+    parallel_blocks(kept, strip_ports, [&](Range strip) {
+      work(static_cast<Eigen::Index>(strip.begin), static_cast<Eigen::Index>(strip.size()));
+    });
+  };
+  in_strips([&](Eigen::Index first, Eigen::Index count) {
+    factor.matrixL().solveInPlace(coupling.middleCols(first, count));
+  });
+  in_strips([&](Eigen::Index first, Eigen::Index count) {
+    const auto own = coupling.middleCols(first, count);
+    const Eigen::Index below = kept - first - count;
+    all.block(first, first, count, count)
+        .selfadjointView<Eigen::Lower>()
+        .rankUpdate(own.transpose(), -1);
+    all.block(first + count, first, below, count).noalias() -=
+        coupling.rightCols(below).transpose() * own;
+  });
+  return all.topLeftCorner(kept, kept).selfadjointView<Eigen::Lower>();
 }
 
 Eigen::MatrixXd reduce_leaf(const Matrix<float>& cells, Wires wires, const Region& region) {
@@ -59,7 +77,7 @@ Eigen::MatrixXd reduce_leaf(const Matrix<float>& cells, Wires wires, const Regio
   };
   Eigen::Index next = region.first_port(4);
   Indices above(width);
-  std::iota(above.begin(), above.end(), height);
+  std::ranges::iota(above, height);
   for (Eigen::Index i = 0; i < height; ++i) {
     for (Eigen::Index j = 0, before = i; j < width; ++j) {
       const Eigen::Index on_row =
@@ -103,10 +121,16 @@ Eigen::MatrixXd reduce(const Matrix<float>& cells, Wires wires, const Region& re
   const Eigen::Index nodes =
       region.first_port(4) +
       static_cast<Eigen::Index>(cuts_rows ? region.rows.size() : region.columns.size());
+  std::array<Eigen::MatrixXd, 2> reduced;
+  const bool is_large = region.rows.size() * region.columns.size() >= least_cells_for_threads;
+  parallel_blocks(2, is_large ? 1 : 2, [&](Range own) {
+    for (std::size_t i = own.begin; i < own.end; ++i)
+      reduced.at(i) = reduce(cells, wires, halves.at(i));
+  });
   Eigen::MatrixXd all = Eigen::MatrixXd::Zero(nodes, nodes);
-  for (const Region& half : halves) {
-    const Indices places = places_in(region, half);
-    all(places, places) += reduce(cells, wires, half);
+  for (std::size_t i = 0; i < 2; ++i) {
+    const Indices places = places_in(region, halves.at(i));
+    all(places, places) += std::exchange(reduced.at(i), {});
   }
   return eliminate_rest(all, region.first_port(4));
 }

@@ -53,7 +53,7 @@ std::vector<float> sample_sums(const ArrayPlan& plan, const Matrix<std::int16_t>
   std::vector<float> sums(inputs.rows() * taken * per_column);
   parallel_for(inputs.rows(), [&](std::size_t input) {
     std::vector<std::size_t> columns(contenders > 0 ? layout.columns : taken);
-    std::iota(columns.begin(), columns.end(), std::size_t{0});
+    std::ranges::iota(columns, std::size_t{0});
     if (contenders > 0) {
       std::ranges::stable_sort(columns, std::greater(),
                                [&](std::size_t column) { return totals(input, column); });

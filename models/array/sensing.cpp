@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "hdc/parallel.hpp"
-#include "models/array/cells.hpp"
+#include "models/array/wired_cells.hpp"
 #include "models/physics.hpp"
 
 namespace hdxbar {
@@ -56,6 +56,7 @@ SensedArray::SensedArray(const ArrayPlan& plan, const ArrayOptions& options,
       noise_(random.fork("sensing").fork(std::bit_cast<std::uint64_t>(options.device.age_s))) {
   const ArrayLayout& layout = plan.layout;
   const CellSource source(plan, options, options.device.age_s, random);
+  const WiredCells wired(source, {0, plan.targets.panels()});
   const auto [least_variance, variance_per_share] = comparison_noise(layout, options, sense);
 
   Matrix<float> offsets(layout.row_tiles.size(), layout.columns);
@@ -70,7 +71,7 @@ SensedArray::SensedArray(const ArrayPlan& plan, const ArrayOptions& options,
     Patch patch;
     std::array<double, patch_rows> totals{};
     for (std::size_t panel = 0; panel < plan.targets.panels(); ++panel) {
-      source.draw(panel, index, patch);
+      wired.draw(panel, index, patch);
       stuck[index] += patch.stuck;
       const Range columns = block_of(panel, panel_columns, layout.columns);
       for (std::size_t row = patch.rows.begin; row < patch.rows.end; ++row) {

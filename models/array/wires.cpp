@@ -74,36 +74,56 @@ class Lines {
 /// The cells of a line in groups of equal length, but for the last. The potential along a line is
 /// smooth, so a few groups give it to a thousandth of its drop.
 struct Groups {
-  explicit Groups(Index cells) {
+  explicit Groups(Index all) : cells(all), first_share(all), second_share(all) {
     constexpr Index most = 16;
-    const Index size = (cells + most - 1) / most;
-    const Index count = (cells + size - 1) / size;
+    size = (cells + most - 1) / most;
+    count = (cells + size - 1) / size;
     length = static_cast<double>(size);
-    members = spread = MatrixXf::Zero(cells, count);
     for (Index cell = 0; cell < cells; ++cell) {
-      members(cell, cell / size) = 1;
       const double place = (static_cast<double>(cell) - (length - 1) / 2) / length;
-      if (place < 0) {
-        spread(cell, 0) = static_cast<float>(2 * static_cast<double>(cell + 1) / (length + 1));
-        continue;
-      }
-      const auto before = static_cast<Index>(place);
-      const auto share = static_cast<float>(place - static_cast<double>(before));
-      spread(cell, before) = 1 - share;
-      spread(cell, std::min(before + 1, count - 1)) += share;
+      const double share = place < 0 ? 0 : place - static_cast<double>(before(cell));
+      // There is no drop at the feed.
+      first_share(cell) = static_cast<float>(
+          place < 0 ? 2 * static_cast<double>(cell + 1) / (length + 1) : 1 - share);
+      second_share(cell) = static_cast<float>(share);
     }
   }
 
-  /// Shares each group's value out among its cells, in proportion to their weights.
-  VectorXf share_out(const VectorXf& values, const VectorXf& weights) const {
-    const ArrayXf totals = members.transpose() * weights;
-    const VectorXf rates = (totals > 0).select(values.array() / totals, 0);
-    return (members * rates).cwiseProduct(weights);
+  auto members(Index group) const {
+    return Eigen::seqN(group * size, std::min(size, cells - group * size));
   }
 
+  /// A cell's drop is interpolated between the middles of two groups.
+  Index before(Index cell) const { return std::max<Index>(0, cell - size / 2) / size; }
+  Index after(Index group) const { return std::min(group + 1, count - 1); }
+  /// The first cell that has the group before it; for `count`, the end.
+  Index first_behind(Index group) const {
+    return group == 0 ? 0 : std::min(cells, group * size + size / 2);
+  }
+
+  /// Adds up the rows of each group.
+  template <class Rows>
+  Tile sums(const Rows& rows) const {
+    Tile totals = Tile::Zero(count, rows.cols());
+    for (Index cell = 0; cell < cells; ++cell) totals.row(cell / size) += rows.row(cell);
+    return totals;
+  }
+
+  /// Shares each group's value out among its cells, in proportion to their weights.
+  ArrayXf share_out(const VectorXf& values, ArrayXf weights) const {
+    for (Index group = 0; group < count; ++group) {
+      const float total = weights(members(group)).sum();
+      weights(members(group)) *= total > 0 ? values(group) / total : 0;
+    }
+    return weights;
+  }
+
+  Index cells;
+  Index size = 1;
+  Index count = 1;
   double length = 1;
-  MatrixXf members;  ///< 1 where a cell is in a group.
-  MatrixXf spread;   ///< Interpolates from the drops at the groups' middles, and none at the feed.
+  ArrayXf first_share;  ///< Of the drop of the group before each cell.
+  ArrayXf second_share;
 };
 
 /// A tile with each group of rows, and each of columns, joined into one line.
@@ -177,12 +197,17 @@ Matrix<float> solve_wires_exactly(const Matrix<float>& cells, Wires wires) {
   return solved;
 }
 
-std::optional<Matrix<float>> estimate_wires(const Matrix<float>& cells, Wires wires) {
-  const Eigen::Map<const Tile> tile = view(cells);
+bool estimate_wires(Matrix<float>& cells, Wires wires) {
+  const Eigen::Map<const Tile> tile = view(std::as_const(cells));
   const Groups rows(tile.rows());
   const Groups columns(tile.cols());
-  const MatrixXf row_loads = tile * columns.members;
-  const MatrixXf column_loads = tile.transpose() * rows.members;
+  MatrixXf row_loads(tile.rows(), columns.count);
+  for (Index row = 0; row < tile.rows(); ++row) {
+    for (Index group = 0; group < columns.count; ++group) {
+      row_loads(row, group) = tile.row(row)(columns.members(group)).sum();
+    }
+  }
+  const MatrixXf column_loads = rows.sums(tile).transpose();
   const VectorXf row_totals = row_loads.rowwise().sum();
   const VectorXf column_totals = column_loads.rowwise().sum();
   // To first order, the shares of their potentials that the most loaded row and column lose.
@@ -191,10 +216,9 @@ std::optional<Matrix<float>> estimate_wires(const Matrix<float>& cells, Wires wi
                           row_totals.maxCoeff() * wires.column *
                           static_cast<double>(cells.rows() + 1) / 2 * column_totals.maxCoeff();
   const bool slight = coupling <= 0.01;
-  if (!slight && (coupling > 3 || std::min(cells.rows(), cells.columns()) < 32))
-    return std::nullopt;
+  if (!slight && (coupling > 3 || std::min(cells.rows(), cells.columns()) < 32)) return false;
 
-  const CoarseMesh mesh(rows.members.transpose() * row_loads, wires, rows, columns);
+  const CoarseMesh mesh(rows.sums(row_loads), wires, rows, columns);
   ArrayXXf coarse = mesh.direct();
   const ArrayXXf sneak = mesh.currents(ArrayXf::Ones(coarse.rows())) - coarse;
   VectorXf by_row = sneak.rowwise().sum().max(0);
@@ -206,24 +230,32 @@ std::optional<Matrix<float>> estimate_wires(const Matrix<float>& cells, Wires wi
     const MatrixXf inputs = probing_inputs(tile);
     if (by_column.maxCoeff() > allowed &&
         patterned_share(tile, inputs) * by_column.maxCoeff() > allowed)
-      return std::nullopt;
+      return false;
     for (Index probe = 0; probe < probes; ++probe) {
-      const ArrayXf input = rows.members.transpose() * inputs.col(probe) / rows.length;
+      const ArrayXf input = rows.sums(inputs.col(probe)).col(0) / rows.length;
       const ArrayXXf error = coarse.colwise() * input - mesh.currents(input);
-      if (error.colwise().sum().abs().maxCoeff() > allowed) return std::nullopt;
+      if (error.colwise().sum().abs().maxCoeff() > allowed) return false;
     }
   }
 
   const MatrixXf along = Lines(row_loads, wires.row, columns.length).drops();
   const MatrixXf down = Lines(column_loads, wires.column, rows.length).drops();
-  Matrix<float> estimate(cells.rows(), cells.columns());
-  Eigen::Map<Tile> result = view(estimate);
-  result.noalias() = along * columns.spread.transpose();
-  const Tile column_drops = rows.spread * down.transpose();
-  result = tile.array() * (1 - result.array()) * (1 - column_drops.array());
-  result.noalias() +=
-      rows.share_out(by_row, row_totals) * columns.share_out(by_column, column_totals).transpose();
-  return estimate;
+  const ArrayXf row_sneak = rows.share_out(by_row, row_totals);
+  const ArrayXf column_sneak = columns.share_out(by_column, column_totals);
+  for (Index row = 0; row < tile.rows(); ++row) {
+    const Index above = rows.before(row);
+    for (Index group = 0; group < columns.count; ++group) {
+      const Index first = columns.first_behind(group);
+      const auto own = Eigen::seqN(first, columns.first_behind(group + 1) - first);
+      const auto on_row = 1 - along(row, group) * columns.first_share(own) -
+                          along(row, columns.after(group)) * columns.second_share(own);
+      const auto on_column = 1 - rows.first_share(row) * down.col(above)(own).array() -
+                             rows.second_share(row) * down.col(rows.after(above))(own).array();
+      Eigen::Map<ArrayXf> part(&cells(row, 0) + first, own.size());
+      part = part * on_row * on_column + row_sneak(row) * column_sneak(own);
+    }
+  }
+  return true;
 }
 
 }  // namespace hdxbar

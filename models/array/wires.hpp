@@ -5,8 +5,6 @@
 // row, both through one more segment. A row without input is held at zero.
 #pragma once
 
-#include <optional>
-
 #include "hdc/matrix.hpp"
 
 namespace hdxbar {
@@ -20,9 +18,10 @@ struct Wires {
 /// Entry (i, j) is the current out of column j when row i alone is at 1, from all node equations.
 Matrix<float> solve_wires_exactly(const Matrix<float>& cells, Wires wires);
 
-/// The same from the attenuation along each row and each column, with the sneak currents as a term
-/// of rank one that makes every row's and column's total right.
-/// Nothing if the tile is outside the range in which that is within 1% of full scale.
-std::optional<Matrix<float>> estimate_wires(const Matrix<float>& cells, Wires wires);
+/// Turns `cells` into the same, from the attenuation along each row and each column, with the sneak
+/// currents as a term of rank one that makes every row's and column's total right. It returns
+/// false, and changes nothing, if the tile is outside the range in which that is within 1% of full
+/// scale.
+bool estimate_wires(Matrix<float>& cells, Wires wires);
 
 }  // namespace hdxbar

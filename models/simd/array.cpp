@@ -54,6 +54,36 @@ void join(std::span<const float> weights, std::span<const float> main, std::span
   }
 }
 
+void interleave(std::span<const float> weights, const float* main, const float* idle,
+                float* pairs) {
+  for (std::size_t i = 0; i < weights.size(); i += float_lanes) {
+    const auto negative = load(&weights[i]) < splat(0);
+    hn::StoreInterleaved2(hn::IfThenElse(negative, load(idle + i), load(main + i)),
+                          hn::IfThenElse(negative, load(main + i), load(idle + i)), FloatTag(),
+                          pairs + 2 * i);
+  }
+}
+
+void separate(std::span<const float> weights, const float* pairs, float* main, float* idle) {
+  for (std::size_t i = 0; i < weights.size(); i += float_lanes) {
+    const auto negative = load(&weights[i]) < splat(0);
+    Floats adding;
+    Floats subtracting;
+    hn::LoadInterleaved2(FloatTag(), pairs + 2 * i, adding, subtracting);
+    store(hn::IfThenElse(negative, subtracting, adding), main + i);
+    store(hn::IfThenElse(negative, adding, subtracting), idle + i);
+  }
+}
+
+void attenuate(std::span<const float> variances, const float* before, const float* after,
+               float* out) {
+  for (std::size_t i = 0; i < variances.size(); i += float_lanes) {
+    const Floats share = hn::IfThenElse(load(after + i) < load(before + i),
+                                        load(after + i) / load(before + i), splat(1));
+    store(load(&variances[i]) * share * share, out + i);
+  }
+}
+
 std::size_t convert_sums(const Converters& shared, std::span<const ColumnMask> masks,
                          std::span<const float> variances, NoiseDraws draws, std::span<float> sums,
                          std::span<float> totals) {
@@ -126,6 +156,9 @@ namespace hdxbar {
 
 HWY_EXPORT(absolute);
 HWY_EXPORT(join);
+HWY_EXPORT(interleave);
+HWY_EXPORT(separate);
+HWY_EXPORT(attenuate);
 HWY_EXPORT(convert_sums);
 HWY_EXPORT(drive_of);
 HWY_EXPORT(square);
@@ -138,6 +171,21 @@ void join_pairs(std::span<const float> weights, std::span<const float> main,
                 std::span<const float> idle, ColumnMask mask, std::span<float> cells,
                 std::span<float> row_totals, std::span<float> column_totals) {
   HWY_DYNAMIC_DISPATCH(join)(weights, main, idle, mask, cells, row_totals, column_totals);
+}
+
+void lay_out_pairs(std::span<const float> weights, std::span<const float> main,
+                   std::span<const float> idle, std::span<float> pairs) {
+  HWY_DYNAMIC_DISPATCH(interleave)(weights, main.data(), idle.data(), pairs.data());
+}
+
+void take_pairs(std::span<const float> weights, std::span<const float> pairs, std::span<float> main,
+                std::span<float> idle) {
+  HWY_DYNAMIC_DISPATCH(separate)(weights, pairs.data(), main.data(), idle.data());
+}
+
+void attenuate_variances(std::span<const float> variances, std::span<const float> before,
+                         std::span<const float> after, std::span<float> out) {
+  HWY_DYNAMIC_DISPATCH(attenuate)(variances, before.data(), after.data(), out.data());
 }
 
 std::size_t convert(const Converters& converters, std::span<const ColumnMask> masks,

@@ -19,6 +19,18 @@ void join_pairs(std::span<const float> weights, std::span<const float> main,
                 std::span<const float> idle, ColumnMask mask, std::span<float> cells,
                 std::span<float> row_totals, std::span<float> column_totals);
 
+/// Puts the two devices of each cell side by side, as on their row: first the one that adds.
+void lay_out_pairs(std::span<const float> weights, std::span<const float> main,
+                   std::span<const float> idle, std::span<float> pairs);
+/// The inverse of that.
+void take_pairs(std::span<const float> weights, std::span<const float> pairs, std::span<float> main,
+                std::span<float> idle);
+
+/// out = variances * (after / before)^2 where `after` is the less, and `variances` elsewhere. Wires
+/// attenuate noise as they do the signal, and sneak currents add none.
+void attenuate_variances(std::span<const float> variances, std::span<const float> before,
+                         std::span<const float> after, std::span<float> out);
+
 /// The converters of one tile and panel. A level is a code less `zero`.
 struct Converters {
   std::span<const float> gains;    ///< Levels per unit of the sum, for each column.

@@ -65,7 +65,7 @@ void WinnerTakeAll::take_lead(const Transaction& transaction, std::size_t column
 Winner WinnerTakeAll::finish(const Transaction& transaction, const Totals& totals, Cycle start) {
   const std::size_t columns = count_columns(totals.columns);
   std::vector<std::size_t> shown(circuit().tracer ? columns : 0);
-  std::iota(shown.begin(), shown.end(), std::size_t{0});
+  std::ranges::iota(shown, std::size_t{0});
   const auto when = [start](std::size_t place) { return ReadOrder{start}.cycle_of(place); };
   scores_.write(transaction, columns, when, shown);
   if (columns_.words() > 0) {

@@ -219,7 +219,7 @@ Lanes size_lanes(const Application& application, const HardwareOptions& options,
   };
   const Samples& all = application.calibration;
   std::vector<std::size_t> first(std::min<std::size_t>(all.size(), 16));
-  std::iota(first.begin(), first.end(), std::size_t{0});
+  std::ranges::iota(first, std::size_t{0});
   const Samples few = select(all, first);
   const ChipPlan pcm = plan_chip(application, flawless_pcm(options, application.model));
   Lanes lanes{most_lanes, most_lanes};

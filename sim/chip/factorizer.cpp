@@ -133,7 +133,7 @@ ChipPlan plan_factorizer(const BitMatrix& codebook, const FactorizerOptions& net
   if (options.design == DesignKind::pcm) {
     // The converters of the similarities must reach that of a vector with itself.
     std::vector<std::uint32_t> some(std::min(codebook.rows(), most_calibration_samples));
-    std::iota(some.begin(), some.end(), 0U);
+    std::ranges::iota(some, 0U);
     design->similarity.array =
         map_search(stored, select_rows(codebook, some), hw::codebook_cells, plan.options.array);
     design->similarity.array->unbiased_gains = true;

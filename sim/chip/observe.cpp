@@ -47,7 +47,6 @@ class ObservedWinnerTakeAll final : public WinnerTakeAll {
 };
 
 ArrayConductances conductances_of(const PcmArray& cells, ArrayOptions options) {
-  options.row_resistance_ohm = options.column_resistance_ohm = 0;
   options.device.read_noise = ReadNoise::off;
   const DeviceOptions& device = options.device;
   const ArrayPlan& plan = cells.plan();

@@ -133,10 +133,11 @@ int run_cli(const std::vector<std::string>& arguments, std::ostream& out, std::o
   std::ostringstream output;
   try {
     if (const char* vectors = std::getenv("HDXBAR_VECTORS")) limit_vector_instructions(vectors);
-    ProgressBar bar(errors);
+    std::optional<ProgressBar> bar;
+    if (on_terminal) bar.emplace(errors);
     dispatch(arguments, {.out = output,
                          .remarks = errors,
-                         .progress = on_terminal ? Progress(std::ref(bar)) : no_progress});
+                         .progress = bar ? Progress(std::ref(*bar)) : no_progress});
   } catch (const InputError& error) {
     return fail(error.what(), 2);
   } catch (const std::bad_alloc&) {

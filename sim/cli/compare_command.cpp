@@ -13,7 +13,7 @@ void compare(const Invocation& call) {
   std::vector<std::string> configs;
   std::vector<Assignment> assignments;
   for (const std::string& word : call.values("against")) {
-    if (word.find('=') == std::string::npos || word.find('/') < word.find('=')) {
+    if (!word.contains('=') || word.find('/') < word.find('=')) {
       configs.push_back(word);
     } else {
       assignments.push_back(parse_assignment(word));

@@ -1,10 +1,14 @@
-// One line of a terminal that shows how far a job has come, and is wiped when it ends.
+// One line of a terminal that shows how far a job has come and for how long it has run, and is
+// wiped when it ends.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
 #include <ostream>
+#include <string>
 #include <string_view>
+
+#include "hdc/parallel.hpp"
 
 namespace hdxbar {
 
@@ -18,9 +22,17 @@ class ProgressBar {
   void operator()(std::string_view stage, std::size_t done, std::size_t total);
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  void draw();
+
   std::ostream& terminal_;
   bool drawn_ = false;
-  std::chrono::steady_clock::time_point due_;
+  std::string stage_ = "starting";
+  std::size_t percent_ = 0;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point due_;
+  Heartbeat heartbeat_{[this] { draw(); }};
 };
 
 }  // namespace hdxbar

@@ -15,6 +15,7 @@ class Unit : public sc_core::sc_module {
   const HardwareOptions& options() const { return circuit_.hardware; }
   /// Its name within the chip. A unit inside another, such as `item_memory.bank1`, counts its
   /// parts, events and cycles under the name of that.
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): that one lacks the inner name.
   const char* basename() const { return path_.c_str(); }
 
   // These four are for the kernel's thread.

@@ -29,9 +29,7 @@ const std::map<std::string_view, std::vector<std::string>> files_of_command{
     {"inject", {"injections.csv", "settings.toml", "table.tex", "report.html", "result.json"}},
 };
 
-bool holds(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
+bool holds(std::string_view text, std::string_view part) { return text.contains(part); }
 
 /// Whether the file has just the form in which hdxbar prints the settings that it gives.
 bool is_as_printed(const fs::path& file, std::string_view text) {

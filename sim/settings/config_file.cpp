@@ -101,7 +101,7 @@ struct Reader {
     }
     const std::filesystem::path path = folder / config;
     std::error_code ignored;
-    if (!path.has_extension() && config.find('/') == std::string::npos && !exists(path, ignored)) {
+    if (!path.has_extension() && !config.contains('/') && !exists(path, ignored)) {
       std::vector<std::string> names;
       for (const Preset& preset : presets()) names.push_back(preset.name);
       throw InputError(fmt::format("'{}' is neither a preset nor a file; did you mean '{}'?",
@@ -214,8 +214,7 @@ std::string write_config(std::span<const Setting* const> settings, const ConfigP
     }
     // A key in quotes may have a dot, and then be the start of another.
     const std::string_view name = key.substr(dot + 1);
-    out << fmt::format(
-        fmt::runtime(name.find('.') == std::string_view::npos ? "{} = " : "\"{}\" = "), name);
+    out << fmt::format(fmt::runtime(!name.contains('.') ? "{} = " : "\"{}\" = "), name);
     const SettingValue value = setting->value();
     std::string text = setting->text();
     if (setting->is_path && !text.empty()) {

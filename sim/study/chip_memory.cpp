@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "hdc/parallel.hpp"
 #include "models/array/cells.hpp"
@@ -73,7 +74,13 @@ void add_crossbar(ChipBytes& bytes, const ArraySize& size, double batch,
   const double draws = calibrates_earlier(array) ? 2 : 1;
   running.cells += draws * size.cells() * code_bytes + batch * (input_bytes + total_bytes);
   running.tiles += draws * size.row_tiles * 2 * total_bytes;  // A gain and an offset.
-  if (resists(array)) running.wires += draws * size.cells() * 2 * real_bytes;
+  if (resists(array)) {
+    // Each thread holds the two devices of the cells in one column of tiles, and their noise.
+    const auto width =
+        static_cast<double>(std::lcm(array.tile_columns, panel_columns) * thread_count());
+    running.wires = std::max(running.wires, size.rows * std::min(size.columns, width) *
+                                                (has_per_read_noise(array) ? 4 : 2) * real_bytes);
+  }
   if (has_per_read_noise(array)) {
     running.noise += draws * size.cells() * code_bytes + batch * input_bytes;
   }
@@ -114,7 +121,9 @@ void add_sensed_array(ChipBytes& bytes, const ArraySize& size, const HardwareOpt
   bytes.targets += size.cells() * code_bytes;
   bytes.running.tiles += size.row_tiles * size.columns * real_bytes;
   bytes.running.noise += size.cells() * share_in_doubt(options) * doubt_bytes;
-  if (resists(options.array)) bytes.running.wires += size.cells() * real_bytes;
+  if (resists(options.array)) {
+    bytes.running.wires += size.cells() * (has_per_read_noise(options.array) ? 3 : 1) * real_bytes;
+  }
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ void teach_estimator(Estimator& estimator, const Settings& settings, const HeldS
           ? Samples()
           : training_samples(held_queries(*samples, settings.data, schema), settings.hdc))};
   lecture.order.resize(lecture.pool->size());
-  std::iota(lecture.order.begin(), lecture.order.end(), std::size_t{0});
+  std::ranges::iota(lecture.order, std::size_t{0});
 
   with_threads(settings.run.threads, [&] {
     if (!estimator.course) {

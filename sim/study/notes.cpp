@@ -25,8 +25,7 @@ CutNote cut_at_figures(std::string_view note) {
       end = std::min(note.find_first_not_of("0123456789.", at), note.size());
       if (end > at && note[end - 1] == '.') --end;
     }
-    const bool ends_word =
-        end == note.size() || std::string_view(" %,.;:)").find(note[end]) != std::string_view::npos;
+    const bool ends_word = end == note.size() || std::string_view(" %,.;:)").contains(note[end]);
     if (end > at && note[at] != '.' && ends_word) {
       cut.figures.emplace_back(note.substr(at, end - at));
       cut.pieces.emplace_back();

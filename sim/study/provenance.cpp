@@ -28,8 +28,8 @@ std::string data_record(const Settings& settings, std::string_view digest) {
 
 std::optional<std::string> changed_data_note(const Settings& settings, std::string_view digest) {
   const std::string& known = settings.run.data_digest;
-  if (known.empty() || known.find(digest) != std::string::npos) return std::nullopt;
-  if (known.find(reading_digest(settings)) == std::string::npos) {
+  if (known.empty() || known.contains(digest)) return std::nullopt;
+  if (!known.contains(reading_digest(settings))) {
     return "The samples are not those that run.data_digest records. They were read with another "
            "run.seed or other data settings, so it cannot tell whether the files have changed.";
   }

@@ -32,7 +32,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     } else {
       query.features = {1, shape.width * std::max<std::size_t>(shape.least_steps, 1)};
     }
-    static_cast<void>(model.schema.classes.at(predict(model, query).labels.at(0)));
+    if (model.schema.classes.at(predict(model, query).labels.at(0)).empty()) return 0;
   } catch (const InputError&) {
     return 0;
   }

@@ -10,6 +10,7 @@
 #include "models/array/crossbar.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/studies.hpp"
+#include "tests/support/targets.hpp"
 
 namespace hdxbar {
 namespace {
@@ -82,6 +83,11 @@ TEST(Wires, TheNodalSolveMatchesNgspiceOnNonSquareArraysWithUnequalWires) {
   }
 }
 
+std::optional<Matrix<float>> estimated(Matrix<float> cells, Wires wires) {
+  if (!estimate_wires(cells, wires)) return std::nullopt;
+  return cells;
+}
+
 /// The error of the worst column under the worst input from -1 to 1, over the greatest current.
 double error_of(const Matrix<float>& estimate, const Matrix<float>& exact) {
   double worst = 0;
@@ -104,7 +110,7 @@ TEST(Wires, TheFastModelIsWithinOnePercentUpTo256By256AtOneOhm) {
     Matrix<float> cells = random_cells(rows, columns, 25e-6F);
     for (const bool all_set : {false, true}) {
       if (all_set) std::ranges::fill(cells.values(), 25e-6F);
-      const std::optional<Matrix<float>> estimate = estimate_wires(cells, {1, 1});
+      const std::optional<Matrix<float>> estimate = estimated(cells, {1, 1});
       ASSERT_TRUE(estimate) << rows << " by " << columns;
       EXPECT_LT(error_of(*estimate, solve_wires_exactly(cells, {1, 1})), 0.01);
     }
@@ -123,7 +129,7 @@ TEST(Wires, WhatTheFastModelAcceptsIsWithinOnePercentOnInputsThatItHasNotProbed)
       if (trial % 3 != 0 && stripe % 2 == 0) cells.values()[i] *= 0.05F;
     }
     const Wires wires{0.3 * std::pow(50, random.uniform(3)), 0.3 * std::pow(50, random.uniform(4))};
-    const std::optional<Matrix<float>> estimate = estimate_wires(cells, wires);
+    const std::optional<Matrix<float>> estimate = estimated(cells, wires);
     if (!estimate) continue;
     ++accepted;
     EXPECT_LT(error_of(*estimate, solve_wires_exactly(cells, wires)), 0.01) << trial;
@@ -141,12 +147,12 @@ TEST(Wires, OneIdealKindOfWireLeavesALadder) {
 }
 
 TEST(Wires, TheFastModelDeclinesWhatItWouldGetWrong) {
-  EXPECT_FALSE(estimate_wires(random_cells(64, 64, 25e-6F), {500, 500}));
-  EXPECT_FALSE(estimate_wires(random_cells(8, 8, 25e-6F), {1000, 1000}));
+  EXPECT_FALSE(estimated(random_cells(64, 64, 25e-6F), {500, 500}));
+  EXPECT_FALSE(estimated(random_cells(8, 8, 25e-6F), {1000, 1000}));
   Matrix<float> chessboard(64, 64);
   for (std::size_t i = 0; i < chessboard.values().size(); ++i)
     chessboard.values()[i] = (i / 64 + i) % 2 == 0 ? 25e-6F : 0;
-  EXPECT_FALSE(estimate_wires(chessboard, {30, 30}));
+  EXPECT_FALSE(estimated(chessboard, {30, 30}));
 }
 
 TEST(Wires, APairIsTwoNeighbouringDevicesOnItsRow) {
@@ -161,6 +167,39 @@ TEST(Wires, APairIsTwoNeighbouringDevicesOnItsRow) {
     plan.targets.write(0, 0, row, 1);
     const Conductances array = program_array(plan, CellSource(plan, options, 0, RandomStream(1)));
     EXPECT_NEAR(array.cells(0, 0), weight * plan.grid() * 40e3 / series_ohm, 0.51);
+  }
+}
+
+TEST(Wires, EachDeviceIsSolvedAtItsPlaceInItsTile) {
+  // With ideal rows, a lone device is in series with the segments down to it. The tiles fit neither
+  // the panels nor the patches, and partitions move the columns along.
+  constexpr std::size_t rows = 90;
+  constexpr std::size_t columns = 170;
+  const ArrayOptions options =
+      settings_from({"ideal", "array.rows=45", "array.columns=40", "array.row_resistance=0",
+                     "array.column_resistance=1kohm"})
+          .hardware.array;
+  const auto row_of = [](std::size_t column) { return column * 7 % rows; };
+  const auto weight_of = [](std::size_t column) { return column % 3 == 0 ? -1.0F : 1.0F; };
+  for (const std::size_t partitions : {1, 2}) {
+    ArrayPlan plan{.layout = lay_out(rows, columns, std::vector{1.0F}, true, partitions, options),
+                   .targets = {rows, columns}};
+    for (std::size_t panel = 0; panel < plan.targets.panels(); ++panel) {
+      Matrix<float> values(rows, panel_columns);
+      const Range own = block_of(panel, panel_columns, columns);
+      for (std::size_t column = own.begin; column < own.end; ++column)
+        values(row_of(column), column - own.begin) = weight_of(column);
+      plan.targets.write(panel, 0, values.values(), 1);
+    }
+    on_every_target([&] {
+      const Conductances array = program_array(plan, CellSource(plan, options, 0, RandomStream(1)));
+      for (std::size_t column = 0; column < columns; ++column) {
+        const auto segments = static_cast<double>(row_of(column) % 45 + 1);
+        ASSERT_NEAR(array.cells(row_of(column), column),
+                    weight_of(column) * plan.grid() * 40 / (40 + segments), 0.51);
+        ASSERT_EQ(array.cells((row_of(column) + 1) % rows, column), 0);
+      }
+    });
   }
 }
 

@@ -16,7 +16,7 @@ inline Settings settings_from(const std::vector<std::string>& words) {
   std::vector<std::string> configs;
   std::vector<Assignment> assignments;
   for (const std::string& word : words) {
-    if (word.find('=') == std::string::npos) {
+    if (!word.contains('=')) {
       configs.push_back(word);
     } else {
       assignments.push_back(parse_assignment(word));
@@ -124,7 +124,7 @@ inline Outcome command_line(const std::vector<std::string>& arguments) {
 inline std::vector<std::string> as_arguments(const std::vector<std::string>& words) {
   std::vector<std::string> arguments;
   for (const std::string& word : words) {
-    if (word.find('=') != std::string::npos) arguments.emplace_back("--set");
+    if (word.contains('=')) arguments.emplace_back("--set");
     arguments.push_back(word);
   }
   return arguments;

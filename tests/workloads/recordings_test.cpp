@@ -24,7 +24,7 @@ class Batches : public UserFiles {
   /// The values count up from 0, and the labels alternate.
   static Array counting(std::vector<std::size_t> shape) {
     std::vector<float> values(shape[0] * shape[1] * shape[2]);
-    std::iota(values.begin(), values.end(), 0.0F);
+    std::ranges::iota(values, 0);
     return {std::move(shape), std::move(values)};
   }
   static std::string batch(std::vector<std::size_t> shape, std::size_t samples) {

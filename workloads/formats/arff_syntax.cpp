@@ -54,7 +54,8 @@ class Scanner {
         rest_.remove_prefix(i + 1);
         return text;
       }
-      const bool escaped = rest_[i] == '\\' && ++i < rest_.size();
+      const bool escaped = rest_[i] == '\\';
+      if (escaped) ++i;
       if (i == rest_.size()) break;
       const std::size_t control = escaped ? std::string_view("nrt").find(rest_[i]) : 3;
       text += control < 3 ? "\n\r\t"[control] : rest_[i];

@@ -19,8 +19,7 @@ std::uint32_t integer_at(std::string_view bytes, std::size_t offset) {
 /// The format has no signature.
 bool looks_like_choir(const Source& source, const Request& /*request*/) {
   return source.members.empty() &&
-         std::filesystem::path(source.name).filename().native().find(".choir_dat") !=
-             std::string::npos;
+         std::filesystem::path(source.name).filename().native().contains(".choir_dat");
 }
 
 Contents read_choir(Source source, const Request& request) {

@@ -24,7 +24,8 @@ std::string_view header_part(std::string_view header, std::string_view choice) {
   if (choice == "description") {
     return fields.size() < 2 ? "" : std::string_view(fields[1].begin(), header.end());
   }
-  std::size_t number = choice == "first" ? 1 : choice == "last" ? fields.size() : 0;
+  std::size_t number = choice == "last" ? fields.size() : 0;
+  if (choice == "first") number = 1;
   std::from_chars(choice.begin(), choice.end(), number);
   if (number > 0) return number <= fields.size() ? fields[number - 1] : "";
   for (const std::string_view field : split_words(header, " \t|;[]")) {
@@ -66,8 +67,7 @@ std::string find_label_part(std::span<const std::string_view> headers, const Sch
     if (could_be_classes(header_labels(headers, number), schema)) found.push_back(number);
   }
   // A name of several words, such as Homo sapiens, is one label. Fields between bars are several.
-  const bool is_one_name =
-      header_part(headers.front(), "description").find('|') == std::string::npos;
+  const bool is_one_name = !header_part(headers.front(), "description").contains('|');
   if (is_one_name && (found.empty() || found.front() != "1") &&
       could_be_classes(header_labels(headers, "description"), schema)) {
     return "description";

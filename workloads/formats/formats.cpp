@@ -81,7 +81,7 @@ void note_idle_settings(const Format& format, const DataOptions& options, Record
       {"skip", options.table.skip > 0},
   }};
   for (const auto& [key, is_given] : given) {
-    if (!is_given || format.settings.find(key) != std::string_view::npos) continue;
+    if (!is_given || format.settings.contains(key)) continue;
     records.notes.push_back(fmt::format("{}: data.{} has no effect on the format {}",
                                         records.source, key, format.name));
   }

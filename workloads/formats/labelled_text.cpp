@@ -41,7 +41,7 @@ bool is_prose(std::span<const Line> lines) {
 /// Whether the file has texts alone, one to a line, as a model of texts may be given to label, or
 /// as lie beside a file of labels. A table with a header or with known labels in it is not that.
 bool is_bare(const std::vector<Line>& lines, const Request& request) {
-  const auto has_tab = [](const Line& line) { return line.text.find('\t') != std::string::npos; };
+  const auto has_tab = [](const Line& line) { return line.text.contains('\t'); };
   if (request.schema == nullptr && request.labels == LabelUse::elsewhere) {
     return request.options.format == "labelled-text"
                ? !std::ranges::all_of(lines, has_tab)
@@ -103,7 +103,7 @@ std::string text_of(const Line& line) {
 
 /// Whether a line at the top is a title or a header: it begins with no class, and has no real text.
 bool is_heading(const Line& line, const std::vector<Line>& lines, const Request& request) {
-  const bool has_tab = line.text.find('\t') != std::string_view::npos;
+  const bool has_tab = line.text.contains('\t');
   const std::string label = label_of(line, has_tab ? "\t" : " ");
   if (has_tab && count_words(text_of(line)) > 1 && !is_label_name(label)) return false;
   const auto shares_it = [&](const Line& other) {
@@ -135,7 +135,7 @@ Contents read_labelled_text(Source source, const Request& request) {
   if (top > 0 && !is_column)
     records.notes.push_back(title_note(source.name, std::span(lines).first(top)));
   for (const Line& line : std::span(lines).subspan(top)) {
-    if (!bare && line.text.find('\t') == std::string_view::npos) {
+    if (!bare && !line.text.contains('\t')) {
       throw InputError(
           fmt::format("{}, line {}: {} has no tab between a label and a text; mend the line",
                       source.name, line.number, shown(line.text)));

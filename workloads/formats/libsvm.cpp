@@ -33,8 +33,7 @@ std::optional<Pair> parse_pair(std::string_view item) {
   if (error != std::errc() || colon + 1 >= item.end() || *colon != ':') return std::nullopt;
   const std::string_view text(colon + 1, item.end());
   const std::optional<double> value = parse_cell(text);
-  if (!value || text.find(',') != std::string_view::npos ||
-      std::abs(*value) > std::numeric_limits<float>::max()) {
+  if (!value || text.contains(',') || std::abs(*value) > std::numeric_limits<float>::max()) {
     return std::nullopt;
   }
   return Pair{index, *value};
@@ -56,12 +55,12 @@ std::vector<std::vector<Pair>> read_lines(std::string_view text, Records& record
   for (const Line& line : split_lines(text)) {
     const auto items = items_of(line);
     if (items.empty()) continue;
-    const bool labelled = items[0].find(':') == std::string_view::npos;
+    const bool labelled = !items[0].contains(':');
     const auto fault = [&](std::string_view item, std::string_view what) {
       return InputError(
           fmt::format("{}, line {}: {} {}", records.source, line.number, shown(item), what));
     };
-    if (labelled && items[0].find(',') != std::string_view::npos) {
+    if (labelled && items[0].contains(',')) {
       throw fault(items[0], "is several labels; a sample can have only one");
     }
     records.lines.push_back(line.number);

@@ -55,7 +55,7 @@ class Part {
  public:
   Part(const StoredArrays& arrays, std::string_view part) {
     for (const Entry& entry : arrays) {
-      if (lower_case(entry.first).find(part) != std::string::npos) entries_.push_back(&entry);
+      if (lower_case(entry.first).contains(part)) entries_.push_back(&entry);
     }
   }
 

@@ -15,7 +15,7 @@ TaggedText split_tagged(std::string_view bytes, const std::string& source, std::
   bool in_data = false;
   for (Line line : split_lines(utf8_text(bytes, source))) {
     line.text = trimmed(line.text);
-    if ((in_data ? marks : "%#").find(line.text.front()) != std::string_view::npos) continue;
+    if ((in_data ? marks : "%#").contains(line.text.front())) continue;
     if (in_data) {
       text.data.push_back(line);
     } else if (tag_of(line) == "@data") {
@@ -23,7 +23,7 @@ TaggedText split_tagged(std::string_view bytes, const std::string& source, std::
     } else if (line.text.starts_with('@')) {
       text.header.push_back(line);
     } else if (!text.header.empty() && !text.header.back().text.ends_with('}') &&
-               text.header.back().text.find('{') != std::string_view::npos) {
+               text.header.back().text.contains('{')) {
       // A list of categories may run over several lines.
       text.header.back().text = {text.header.back().text.begin(), line.text.end()};
     } else {

@@ -58,7 +58,7 @@ std::string text_of(const Member& member, const std::string& source) {
         source, shown(member.name)));
   }
   std::string text(trimmed(utf8_text(member.bytes, fmt::format("{} in {}", member.name, source))));
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
   return text;
 }

@@ -98,8 +98,8 @@ bool DecimalEvidence::add(std::string_view cell) {
   if (cell.find_first_of(".,") == std::string_view::npos || cell.ends_with('.')) return false;
   const bool by_point = written_number(cell, '.').has_value();
   const bool by_comma = written_number(cell, ',').has_value();
-  const bool has_point = cell.find('.') != std::string_view::npos;
-  const bool has_comma = cell.find(',') != std::string_view::npos;
+  const bool has_point = cell.contains('.');
+  const bool has_comma = cell.contains(',');
   if (by_point && by_comma) {
     (has_point ? point_ : comma_).doubtful = true;
   } else if (by_point) {

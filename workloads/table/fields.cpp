@@ -64,7 +64,7 @@ std::vector<Line> join_records(std::span<const Line> lines, char separator) {
   std::vector<std::string_view> fields;
   for (Line line : lines) {
     if (!records.empty() && line.text.begin() < records.back().text.end()) continue;
-    if (line.text.find('"') != std::string_view::npos) {
+    if (line.text.contains('"')) {
       const std::string_view rest(line.text.begin(), lines.back().text.end());
       line.text = rest.substr(0, split_fields(rest, separator, fields));
     }

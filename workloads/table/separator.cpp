@@ -69,7 +69,7 @@ double score(const Sample& sample, const Candidate& candidate) {
   for (const SampleRow& row : sample.rows) {
     if (!sample.fits(row.fields)) continue;
     double numbers = 0;
-    double bonus = by_spaces && row.line.text.find('\t') != std::string_view::npos ? 0.6 : 1;
+    double bonus = by_spaces && row.line.text.contains('\t') ? 0.6 : 1;
     for (const std::string_view field : std::span(row.fields).first(sample.width)) {
       if (parse_cell(unquoted(field))) {
         ++numbers;

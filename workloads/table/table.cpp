@@ -68,7 +68,7 @@ void Table::check_rows(const Sample& sample) {
     if (names.empty() && row.fields == sample.fields) columns = std::max(columns, row.cells.size());
   }
   columns = std::max(columns, sample.width);
-  const bool has_quotes = bytes_.find('"') != std::string::npos;
+  const bool has_quotes = bytes_.contains('"');
   for (std::size_t row = 0; row < rows; ++row) {
     const auto& [cells, fields] = rows_[row];
     for (std::size_t column = 0; has_quotes && column < cells.size(); ++column) {
@@ -85,7 +85,7 @@ void Table::check_rows(const Sample& sample) {
 }
 
 DecimalMark Table::find_decimal_mark(char separator) const {
-  const bool commas_in_cells = bytes_.find(separator == ',' ? '"' : ',') != std::string::npos;
+  const bool commas_in_cells = bytes_.contains(separator == ',' ? '"' : ',');
   if (!commas_in_cells && separator != ';') return DecimalMark::point;
   DecimalEvidence evidence;
   std::string doubt;

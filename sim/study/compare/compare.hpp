@@ -1,4 +1,4 @@
-// Two designs on the same queries and chips. docs/studies.md has the method.
+// Two designs on the same queries and chips. docs/comparisons.md has the method.
 #pragma once
 
 #include <optional>

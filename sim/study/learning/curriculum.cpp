@@ -147,7 +147,7 @@ void attend(OnlineLearner& learner, const Encoder& encoder, const Lecture& lectu
   for (std::size_t group = 0; group * write_every < samples.size(); ++group) {
     const Range own = block_of(group, write_every, samples.size());
     std::vector<std::uint32_t> rows(own.size());
-    std::iota(rows.begin(), rows.end(), own.begin);
+    std::ranges::iota(rows, own.begin);
     learner.learn_and_write(select_rows(queries, rows),
                             std::span(samples.labels).subspan(own.begin, own.size()));
   }

@@ -106,8 +106,7 @@ void add_item(Axis& axis, const SettingTable& table, const std::filesystem::path
   if (quoted) item = item.substr(1, item.size() - 2);
   if (axis.key == config_key) {
     add_config(axis, folder, std::string(item));
-  } else if (!quoted && number_in(table.at(axis.key).value()) &&
-             item.find(':') != std::string_view::npos) {
+  } else if (!quoted && number_in(table.at(axis.key).value()) && item.contains(':')) {
     add_range(axis, table, item);
   } else {
     add_value(axis, table, item);
@@ -119,7 +118,7 @@ void add_axes(std::vector<Axis>& axes, const SettingTable& table, std::string_vi
               const std::filesystem::path& folder = {}) {
   bool started = false;
   for (const std::string_view item : items_of(text)) {
-    if (started && (is_enclosed(item) || item.find('=') == std::string_view::npos)) {
+    if (started && (is_enclosed(item) || !item.contains('='))) {
       add_item(axes.back(), table, folder, item);
       continue;
     }
@@ -173,7 +172,7 @@ std::string axes_text(std::span<const Axis> axes) {
     std::string lead = (text.empty() ? "" : ", ") + axis.key + '=';
     for (const std::string& value : axis.texts) {
       const bool plain = !value.empty() && value.find_first_of(",='\"{") == std::string::npos;
-      const char quote = value.find('"') == std::string::npos ? '"' : '\'';
+      const char quote = !value.contains('"') ? '"' : '\'';
       text += std::exchange(lead, ",") + (plain ? value : quote + value + quote);
     }
   }

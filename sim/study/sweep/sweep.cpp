@@ -132,7 +132,7 @@ void Sweep::at_point(std::size_t point, const std::function<void(const Settings&
 
 std::vector<std::size_t> Sweep::schedule() const {
   std::vector<std::size_t> points(size());
-  std::iota(points.begin(), points.end(), std::size_t{0});
+  std::ranges::iota(points, std::size_t{0});
   std::vector<std::size_t> reading;
   reading.reserve(groups_.size());
   for (const Group& group : groups_) {

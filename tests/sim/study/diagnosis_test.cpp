@@ -13,7 +13,7 @@ namespace {
 /// The note on being near chance, or an empty string.
 std::string diagnosis_of(const std::vector<std::string>& more) {
   for (const std::string& note : run_study(settings_from(small_problem + more)).notes) {
-    if (note.find("near chance") != std::string::npos) return note;
+    if (note.contains("near chance")) return note;
   }
   return "";
 }

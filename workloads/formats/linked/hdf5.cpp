@@ -65,7 +65,7 @@ template <class T>
 std::vector<T> fetch_values(const Fetch& fetch, hid_t type, const std::vector<std::size_t>& shape,
                             const std::string& place) {
   std::vector<T> values(checked_count(shape, sizeof(T), place));
-  check_hdf5(values.empty() || fetch(type, values.data()), place);
+  check_hdf5(values.empty() || fetch(type, static_cast<void*>(values.data())), place);
   return values;
 }
 
@@ -173,7 +173,7 @@ StoredArrays list_datasets(hid_t file, const std::string& source) {
   H5Pset_elink_cb(*access, [](auto...) -> herr_t { return -1; }, nullptr);
   StoredArrays arrays;
   for (const auto& [path, link] : links) {
-    const Handle object(H5Oopen(file, utf8_text(path, source).data(), *access));
+    const Handle object(H5Oopen(file, std::string(utf8_text(path, source)).c_str(), *access));
     if (*object < 0) {
       arrays[path].fault = link == H5L_TYPE_HARD ? "is damaged; get a new copy" : lies_elsewhere;
     } else if (H5Iget_type(*object) == H5I_DATASET) {

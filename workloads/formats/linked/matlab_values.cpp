@@ -7,6 +7,7 @@
 #include <bit>
 #include <boost/locale/encoding_utf.hpp>
 #include <map>
+#include <ranges>
 
 #include "hdc/error.hpp"
 #include "workloads/formats/sparse.hpp"
@@ -150,7 +151,7 @@ std::vector<std::size_t> shape_of(const matvar_t& variable) {
 std::vector<matvar_t*> cells_of(matvar_t& variable) {
   if (variable.data == nullptr) return {};
   auto** const first = static_cast<matvar_t**>(variable.data);
-  return {first, first + variable.nbytes / sizeof(void*)};
+  return std::span(first, variable.nbytes / sizeof(void*)) | std::ranges::to<std::vector>();
 }
 
 Array values_of(matvar_t& variable, const std::string& place) {

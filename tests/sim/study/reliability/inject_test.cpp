@@ -236,7 +236,7 @@ TEST(Inject, ItsPlanIsConfirmedAndALoggedInjectionReplays) {
 
   std::ifstream log(folder.path("injections.csv"));
   std::string line;
-  while (std::getline(log, line) && line.find(",wrong,") == std::string::npos) {
+  while (std::getline(log, line) && !line.contains(",wrong,")) {
   }
   const std::string index = line.substr(0, line.find(','));
   const boost::json::value replay = boost::json::parse(
