@@ -39,7 +39,7 @@ class CosineProblem:
         return queries
 
 
-def analog_layer(weights: Tensor, config_type: Any, per_read: bool) -> Any:
+def analog_layer(weights: Tensor, config_type: Any, per_read: bool, wires: bool) -> Any:
     """Tiles of 256 rows with 8-bit inputs and outputs, and global drift compensation."""
     config = config_type()
     config.noise_model = PCMLikeNoiseModel(g_max=25.0, read_noise_scale=0.0 if per_read else 1.0)
@@ -51,6 +51,7 @@ def analog_layer(weights: Tensor, config_type: Any, per_read: bool) -> Any:
     config.forward.out_noise = 0.0
     config.forward.out_bound = 40.0
     config.forward.bound_management = BoundManagementType.NONE
+    config.forward.ir_drop = float(wires)
     if per_read:
         config.forward.w_noise_type = WeightNoiseType.PCM_READ
         config.forward.w_noise = 0.0175
@@ -59,14 +60,16 @@ def analog_layer(weights: Tensor, config_type: Any, per_read: bool) -> Any:
     return layer.eval()
 
 
-def aihwkit_chips(problem: CosineProblem, encoder: bool, per_read: bool) -> dict[str, Job]:
+def aihwkit_chips(
+    problem: CosineProblem, encoder: bool, per_read: bool, wires: bool
+) -> dict[str, Job]:
     """A chip is programmed, aged by a day, and read with every test sample."""
     limit = 3 * float(problem.weights.square().mean().sqrt())
     encoded = problem.encode(problem.test)
 
     def chip(config_type: Any) -> Job:
-        search = analog_layer(problem.weights.clamp(-limit, limit), config_type, per_read)
-        items = analog_layer(problem.base, config_type, per_read) if encoder else None
+        search = analog_layer(problem.weights.clamp(-limit, limit), config_type, per_read, wires)
+        items = analog_layer(problem.base, config_type, per_read, wires) if encoder else None
 
         def run() -> Tensor:
             for layer in filter(None, (items, search)):
@@ -77,9 +80,9 @@ def aihwkit_chips(problem: CosineProblem, encoder: bool, per_read: bool) -> dict
 
         return run
 
-    # Only the C++ tile has PCM read noise on each read.
+    # Only the C++ tile has PCM read noise on each read, and a quick model of IR drop.
     jobs = {"aihwkit, C++ tile": chip(InferenceRPUConfig)}
-    if not per_read:
+    if not per_read and not wires:
         jobs["aihwkit, torch tile"] = chip(TorchInferenceRPUConfig)
     return jobs
 

@@ -18,6 +18,11 @@ TRIVIAL = (
     "hdc.dimensions=64 hdc.trainer=single-pass hdc.cascade=none hdc.bandwidth=1 "
     "hdc.scaling=shared --model model.npz"
 )
+ONE_TILE = (
+    "hdc.trainer=single-pass hdc.cascade=none chip.encoder=software run.chips=1 "
+    "baseline.simulate=false array.row_resistance=4 array.column_resistance=4 "
+    "array.wire_model=exact"
+)
 JOBS = {
     "base: 2,000 samples, 20 classes, D = 10,000, 8 chips": f"run {FLAT}",
     "10 times the samples": f"run {FLAT} data.synthetic.samples_per_class=1000",
@@ -52,12 +57,34 @@ JOBS = {
     "inject, 20,000": f"inject {FLAT} --injections 20000",
     "with its report": f"run {FLAT} --out report",
     "sweep, 10 ages": f"sweep {FLAT} --over=device.age=1s:10y:10:log --out ages",
+    "a learned base, D = 256": f"run {FLAT} hdc.base=learned hdc.dimensions=256",
+    "a learned base, D = 2,560": f"run {FLAT} hdc.base=learned hdc.dimensions=2560",
+    "progressive search": f"run {BASE} hdc.cascade=progressive",
+    "given vectors of 8 bits, D = 10,000": (
+        f"run {FLAT} data.synthetic.features=10000 hdc.encoder=given chip.query_bits=8"
+    ),
+    "the digital chip": f"run {FLAT} chip.design=digital",
+    "learn, 1,600 samples": f"learn {FLAT}",
+    "learn, 16,000 samples on one chip": f"learn {FLAT} learn.samples=16000 run.chips=1",
+    "factorize": "factorize",
+    "factorize, 10 times the problems": "factorize run.queries=1000",
+    "compare": f"compare {FLAT} --against=adc.bits=4",
+    "5 repeats": f"run {FLAT} run.repeats=5",
+    "inspect": f"inspect {FLAT} --out inside.npz",
+    **{
+        f"one tile of {size} x {size} cells at 4 ohm, solved exactly": (
+            f"run synthetic data.synthetic.classes={size} data.synthetic.samples_per_class=5 "
+            f"hdc.dimensions={size} array.rows={size} array.columns={size} {ONE_TILE}"
+        )
+        for size in (256, 512, 1024)
+    },
     "search": f"search {BASE} --max-loss 1",
     **{
         f"{SAMPLES} x {FEATURES} from {name}": f"train data.train={name} {TRIVIAL}"
         for name in FILES
     },
     "fit, 400,000 readings": "fit readings.csv --unit uS",
+    "1,000 classes, 25,000 samples, training": "train synthetic --model model.npz",
     "1,000 classes, 25,000 samples": "run synthetic",
     "emg": "run emg",
     "news": "run news",

@@ -1,6 +1,7 @@
 """Times hdxbar beside aihwkit, PyTorch and Torchhd on the same work, and prints the ratios."""
 
 import argparse
+import functools
 import json
 import os
 import tarfile
@@ -17,10 +18,15 @@ import torch
 from torch import Tensor
 
 import peers
+import torch_peers
 from program import hdxbar
 
 DATA = Path(os.environ.get("HDXBAR_DATA", "."))
 FLAT = "hdc.cascade=none"
+ALONE = "baseline.simulate=false"
+NO_WIRES = ("array.row_resistance=0", "array.column_resistance=0")
+# No peer has noise in its circuits.
+QUIET_CIRCUITS = ("array.thermal_noise=false", "adc.lost_bits=0")
 EPOCHS = 30
 # Beyond this difference in accuracy, two programs are not doing the same job.
 TOLERANCE = 0.015
@@ -94,36 +100,64 @@ def cosine_problem(model: Any, train: Any, test: Any) -> tuple[peers.CosineProbl
     return problem, torch.tensor(test[:, -1]).long()
 
 
-def isolet(bench: Bench) -> None:
-    model, saved = bench.train("isolet")
+def tuned_settings(model: Any) -> list[str]:
+    """What training chose, so that it need not choose again."""
+    chosen = json.loads(model["manifest.json"])["training"]
+    chosen["regularisation"] = chosen["recipe"].get("regularisation", 0)
+    return [
+        f"hdc.{key}={chosen[key]}" for key in ("bandwidth", "scaling", "density", "regularisation")
+    ]
+
+
+@functools.cache
+def isolet_tables() -> tuple[Any, Any]:
     train, test = (
         np.loadtxt(DATA / f"isolet/isolet{part}.data.gz", delimiter=",") for part in ("1+2+3+4", 5)
     )
     train[:, -1] -= 1
     test[:, -1] -= 1
+    return train, test
+
+
+def chips(bench: Bench) -> None:
+    model, saved = bench.train("isolet")
+    problem, labels = cosine_problem(model, *isolet_tables())
+    noises = ("frozen", "per-read")
+    cases = [(encoder, noise, False) for encoder in (True, False) for noise in noises]
+    for encoder, noise, wires in [*cases, (True, "frozen", True)]:
+        count = 10 if encoder else 100
+        ours = bench.ours(
+            lambda host: host["chips_s"],
+            *("run", "isolet", saved, "device.age=1d", f"run.chips={count}", ALONE),
+            f"device.read_noise={noise}",
+            *(() if wires else NO_WIRES),
+            *QUIET_CIRCUITS,
+            f"chip.encoder={'crossbar' if encoder else 'software'}",
+        )
+        ours.seconds /= count
+        jobs = peers.aihwkit_chips(problem, encoder, noise == "per-read", wires)
+        name = f"A chip, {'encoder and ' * encoder}search in PCM, {noise} noise{', wires' * wires}"
+        report(name, ours, bench.fastest(jobs, labels))
+
+
+def isolet(bench: Bench) -> None:
+    model, saved = bench.train("isolet")
+    train, test = isolet_tables()
     problem, labels = cosine_problem(model, train, test)
 
-    for encoder, chips in ((True, 10), (False, 100)):
-        for noise in ("frozen", "per-read"):
-            ours = bench.ours(
-                lambda host: host["chips_s"],
-                *("run", "isolet", saved, "device.age=1d", f"run.chips={chips}"),
-                f"device.read_noise={noise}",
-                # The peer has no wires, and no noise in its circuits.
-                *("array.row_resistance=0", "array.column_resistance=0"),
-                *("array.thermal_noise=false", "adc.lost_bits=0"),
-                f"chip.encoder={'crossbar' if encoder else 'software'}",
-            )
-            ours.seconds /= chips
-            peer = bench.fastest(peers.aihwkit_chips(problem, encoder, noise == "per-read"), labels)
-            report(f"A chip, {'encoder and ' * encoder}search in PCM, {noise} noise", ours, peer)
-
     # The peers are given the encoder's scale, so hdxbar is given it too.
-    chosen = json.loads(model["manifest.json"])["training"]
-    given = (f"hdc.bandwidth={chosen['bandwidth']}", f"hdc.scaling={chosen['scaling']}")
+    given = tuned_settings(model)
     scratch = ("--model", str(bench.folder / "scratch.npz"))
     trainer = bench.fastest(peers.training(problem, EPOCHS), labels)
-    ours = bench.ours(lambda host: host["train_s"], "train", "isolet", FLAT, *given, *scratch)
+    ours = bench.ours(
+        lambda host: host["train_s"],
+        "train",
+        "isolet",
+        FLAT,
+        *given,
+        f"hdc.epochs={EPOCHS}",
+        *scratch,
+    )
     report(f"Encoding and {EPOCHS} MASS epochs", ours, trainer)
     ours = bench.ours(
         lambda host: host["reference_query_s"] * len(test), "train", "isolet", saved, *scratch
@@ -132,6 +166,37 @@ def isolet(bench: Bench) -> None:
         report("Software inference", ours, bench.fastest({name: job}, labels))
     whole = bench.ours(lambda host: host["wall_s"], "run", "isolet")
     report("All of `hdxbar run isolet`, against training alone", whole, trainer)
+
+
+def learned(bench: Bench) -> None:
+    for dimensions in (96, 512):
+        size = f"hdc.dimensions={dimensions}"
+        start, _ = bench.train("isolet", size, "hdc.density=1")
+        problem, labels = cosine_problem(start, *isolet_tables())
+        ours = bench.ours(
+            lambda host: host["train_s"],
+            *("train", "isolet", FLAT, size, "hdc.base=learned", *tuned_settings(start)),
+            *("hdc.epochs=60", "hdc.input_noise=0.5", "--model", str(bench.folder / "scratch.npz")),
+        )
+        peer = bench.fastest(torch_peers.learned_base(problem, 60, 0.5), labels)
+        report(f"A learned base at D = {dimensions}, 60 epochs", ours, peer)
+
+
+def factorizer(bench: Bench) -> None:
+    """Times are scaled to a million iterations, since their number is a matter of luck."""
+    problems = 500
+    result = hdxbar(
+        *("factorize", "langenegger-2023", "ideal", ALONE, f"run.queries={problems}"),
+        *("device.programming_noise=true", "device.read_noise=per-read"),
+        f"run.threads={bench.threads}",
+    )
+    chip = result["hardware"]
+    seconds = result["host"]["chips_s"] * 1e6 / (problems * chip["iterations"]["mean"])
+    start = time.perf_counter()
+    found, iterations = torch_peers.factorize(problems)
+    peer = Timing("PyTorch", (time.perf_counter() - start) * 1e6 / iterations, found)
+    ours = Timing("hdxbar", seconds, chip["accuracy"]["mean"])
+    report("A million iterations of the factorizer", ours, peer)
 
 
 def letter(bench: Bench) -> None:
@@ -183,9 +248,11 @@ def languages(bench: Bench) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (isolet, letter, languages)}
+    groups = {
+        group.__name__: group for group in (chips, isolet, learned, factorizer, letter, languages)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=groups)
+    parser.add_argument("--only", action="append", choices=groups)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
@@ -194,7 +261,7 @@ def main() -> None:
     print("| Job | hdxbar | Fastest peer | Its time | Ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder, torch.no_grad():
         for name, group in groups.items():
-            if arguments.only in (None, name):
+            if name in (arguments.only or groups):
                 group(Bench(arguments.threads, arguments.repeats, Path(folder)))
 
 

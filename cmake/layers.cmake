@@ -1,13 +1,18 @@
 # Helpers that turn a folder into a library.
 
 # hdxbar_group_by_folder(TARGET SOURCE...): with CMAKE_UNITY_BUILD, each folder is compiled as one
-# source. That parses shared headers once, which more than halves a clean build and the linter's
-# time. Names in unnamed namespaces must therefore differ within a folder.
+# source, and small ones together with their siblings. That parses shared headers once, which more
+# than halves a clean build and the linter's time. Names in unnamed namespaces must therefore differ
+# within such a group.
 function(hdxbar_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    string(REGEX REPLACE "^(hdc|models|workloads|sim/study|tests/hdc|tests/sim/study)/.+" "\\1/parts"
+      folder ${folder})
+    string(REGEX REPLACE "sim/(cli|settings)$" "sim/front" folder ${folder})
+    string(REGEX REPLACE "sim/(blocks|core)$" "sim/blocks" folder ${folder})
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()

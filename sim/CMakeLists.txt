@@ -11,13 +11,6 @@ target_compile_definitions(hdxbar_sim
   PUBLIC SC_CPLUSPLUS=${HDXBAR_SYSTEMC_STANDARD}
   PRIVATE HDXBAR_VERSION="${PROJECT_VERSION}")
 
-if(HDXBAR_SANITIZERS)
-  # This layer is most of the code and little of the work, so it is built for compile time.
-  target_compile_options(hdxbar_sim PRIVATE -O0)
-  target_precompile_headers(hdxbar_sim PRIVATE <fmt/format.h> <algorithm> <chrono> <cmath>
-    <filesystem> <functional> <map> <memory> <numeric> <optional> <ranges> <set> <variant> <vector>)
-endif()
-
 file(GLOB_RECURSE presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.toml)
 hdxbar_embed(hdxbar_sim preset_files ${presets})
 

@@ -177,7 +177,7 @@ Rows next_step(const Cascade& cascade, const Rows& open, std::size_t winner,
   return next;
 }
 
-struct Effort {
+struct SearchEffort {
   std::size_t comparisons = 0;
   std::size_t steps = 0;
 };
@@ -190,7 +190,7 @@ void show_step(const StepObserver& observer, std::size_t query, const Rows& open
 }
 
 /// The observer may be empty. It hears of the queries by their numbers from `first` on.
-Effort search_block(const Cascade& cascade, float scale, BlockScores& scores,
+SearchEffort search_block(const Cascade& cascade, float scale, BlockScores& scores,
                     std::span<Contenders> contenders, const StepObserver& observer,
                     std::size_t first) {
   std::vector<Rows> open;
@@ -200,7 +200,7 @@ Effort search_block(const Cascade& cascade, float scale, BlockScores& scores,
     rows.erase(std::ranges::unique(rows).begin(), rows.end());
     if (rows.empty()) open_node(cascade, 0, rows);
   }
-  Effort effort;
+  SearchEffort effort;
   for (std::size_t searching = open.size(); searching > 0;) {
     for (std::size_t i = 0; i < open.size(); ++i) {
       for (const std::size_t row : open[i]) scores.ask(i, row);
@@ -275,7 +275,7 @@ void search_observed(const Cascade& stage, const BitMatrix& queries,
                      std::span<Contenders> contenders, Classification& effort,
                      const StepObserver& observer) {
   const PackedVectors packed = pack(stage, queries);
-  std::vector<Effort> efforts(divide_up(queries.rows(), BlockScores::block_size));
+  std::vector<SearchEffort> efforts(divide_up(queries.rows(), BlockScores::block_size));
   parallel_blocks(queries.rows(), BlockScores::block_size, [&](Range block) {
     BlockScores scores(packed, stage.unipolar, queries, block);
     efforts[block.begin / BlockScores::block_size] =

@@ -8,7 +8,7 @@ namespace {
 /// Apart from the numbers of queries and of calibration, whose noise these reads must not share.
 constexpr std::uint64_t first_probe_read = std::uint64_t{1} << 41U;
 
-struct Spread {
+struct Variance {
   double sum = 0;
   double squares = 0;
 
@@ -32,8 +32,8 @@ ProductError measure_error(const Crossbar& crossbar, std::span<const std::uint16
     factors[c] *= gains[gains.size() == 1 ? 0 : c] * gain_step;
   ProductError sums;
   for (std::size_t read = 0; read < totals.rows(); ++read) {
-    Spread signal;
-    Spread error;
+    Variance signal;
+    Variance error;
     for (std::size_t c = 0; c < factors.size(); ++c) {
       signal.add(plan.flawless_totals(read, c));
       error.add(factors[c] * totals(read, c) - plan.flawless_totals(read, c));

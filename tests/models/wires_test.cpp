@@ -177,7 +177,7 @@ TEST(Wires, EachDeviceIsSolvedAtItsPlaceInItsTile) {
   constexpr std::size_t columns = 170;
   const ArrayOptions options =
       settings_from({"ideal", "array.rows=45", "array.columns=40", "array.row_resistance=0",
-                     "array.column_resistance=1kohm"})
+                     "array.column_resistance=1kohm", "array.wire_model=exact"})
           .hardware.array;
   const auto row_of = [](std::size_t column) { return column * 7 % rows; };
   const auto weight_of = [](std::size_t column) { return column % 3 == 0 ? -1.0F : 1.0F; };

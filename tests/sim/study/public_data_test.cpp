@@ -9,7 +9,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 HardwareSummary on_chips(const Subject& subject, const Words& words) {
-  return *run_subject(subject, settings_from(words)).hardware;
+  return *run_subject(subject, settings_from(words + Words{"baseline.simulate=false"})).hardware;
 }
 
 double software(const Subject& subject) {
