@@ -38,12 +38,8 @@ template <class Mask, class Vector>
 HWY_INLINE Vector add_where(Mask mask, Vector sum, Vector amount) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   // Given the portable form, GCC 12 copies each running sum twice for every addition.
-  if constexpr (sizeof(hn::TFromV<Vector>) == 2) {
-    asm("vpaddw %2, %0, %0%{%1%}" : "+v"(sum.raw) : "Yk"(mask.raw), "v"(amount.raw));
-  } else {
-    static_assert(sizeof(hn::TFromV<Vector>) == 1);
-    asm("vpaddb %2, %0, %0%{%1%}" : "+v"(sum.raw) : "Yk"(mask.raw), "v"(amount.raw));
-  }
+  static_assert(sizeof(hn::TFromV<Vector>) == 1);
+  asm("vpaddb %2, %0, %0%{%1%}" : "+v"(sum.raw) : "Yk"(mask.raw), "v"(amount.raw));
   return sum;
 #else
   return sum + hn::IfThenElseZero(mask, amount);

@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "hdc/parallel.hpp"
+#include "hdc/simd/dense.hpp"
 
 namespace hdxbar {
 namespace {
 
-constexpr std::size_t slice_unit = 512;
-/// Groups of vectors in one task.
-constexpr std::size_t task_groups = 8;
+/// The vectors in one task, which share the unpacking of the queries.
+constexpr std::size_t task_rows = 64;
 
 /// Each plane of each query.
 std::vector<const Word*> rows_from(const BitMatrix& queries, std::span<const std::uint32_t> rows,
@@ -37,8 +37,8 @@ Learner::Learner(const BitMatrix& queries, const Matrix<float>& start, bool boun
       ones_(weights_.columns()),
       direction_(weights_.columns()),
       roundings_(slices_, start.rows()),
-      query_updates_(divide_up(start.rows(), group_rows)),
-      updates_(query_updates_.size()),
+      moves_(start.rows()),
+      slice_scores_(slices_),
       norms_(start.rows()) {
   std::fill_n(ones_.begin(), start.columns(), 1.0F);
   std::ranges::copy(direction, direction_.begin());
@@ -63,7 +63,7 @@ void Learner::round(std::size_t part, std::size_t row, float peak) {
   const std::size_t first = slice(part).begin;
   const std::span<float> weights =
       weights_.row(row).subspan(first, std::min(slice(part).end, queries_.dimensions()) - first);
-  std::int16_t* codes = &codes_(row, first);
+  std::int8_t* codes = &codes_(row, first);
   if (bounded_) {
     roundings_(part, row) = {1.0F / max_code, round_to_levels(weights, max_code + 1, codes)};
   } else {
@@ -72,114 +72,121 @@ void Learner::round(std::size_t part, std::size_t row, float peak) {
   }
 }
 
-void Learner::work_on(std::size_t part, Range groups) {
+void Learner::update(std::size_t part, Range rows) {
   const Range columns = slice(part);
-  const std::vector<const Word*> learning = rows_from(queries_, learning_, columns.begin);
-  const std::vector<const Word*> scoring = rows_from(queries_, scoring_, columns.begin);
+  const std::vector<const Word*> planes = rows_from(queries_, learning_, columns.begin);
+  std::vector<std::size_t> moved;
+  std::vector<RowUpdate> updates;
+  for (std::size_t row = rows.begin; row < rows.end; ++row) {
+    const Move& move = moves_[row];
+    if (!move.any) continue;
+    moved.push_back(row);
+    updates.push_back({&weights_(row, columns.begin), amounts_.row(row).first(planes.size()),
+                       move.step, move.first, move.second});
+  }
+  std::vector<float> peaks(moved.size());
+  add_where_set(updates,
+                {planes, &ones_[columns.begin], &direction_[columns.begin], columns.size()}, peaks);
+  for (std::size_t i = 0; i < moved.size(); ++i) round(part, moved[i], peaks[i]);
+}
+
+void Learner::work_on(std::size_t part, Range rows) {
+  const Range columns = slice(part);
+  const std::vector<const Word*> planes = rows_from(queries_, scoring_, columns.begin);
   // The queries come from all over memory, and the update gives them time to arrive.
-  for (const Word* query : scoring) {
+  for (const Word* query : planes) {
     for (std::size_t bit = 0; bit < columns.size(); bit += slice_unit) {
       __builtin_prefetch(query + bit / word_bits, 0, 2);
     }
   }
-  for (std::size_t group = groups.begin; group < groups.end; ++group) {
-    const Range rows = block_of(group, group_rows, weights_.rows());
-    if (!updates_[group].query_updates.empty()) {
-      const auto peaks = add_where_set(
-          {&weights_(rows.begin, columns.begin), weights_.columns(), rows.size(), columns.size()},
-          updates_[group], learning, &ones_[columns.begin], &direction_[columns.begin]);
-      for (std::size_t r = 0; r < rows.size(); ++r) round(part, rows.begin + r, peaks[r]);
+  if (!learning_.empty()) update(part, rows);
+  std::vector<std::int32_t> sums(planes.size() * rows.size());
+  sum_where_set({&codes_(rows.begin, columns.begin), codes_.columns(), rows.size(), columns.size()},
+                planes, sums);
+  const QueryCode code = queries_.code();
+  for (std::size_t i = 0; i < scoring_.size(); ++i) {
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+      const auto [step, all] = roundings_(part, rows.begin + r);
+      std::int64_t sum = -std::int64_t{code.lift()} * all.sum;
+      for (std::size_t bit = 0; bit < code.bits; ++bit) {
+        sum += std::int64_t{code.weight(bit)} * sums[(i * code.bits + bit) * rows.size() + r];
+      }
+      slice_scores_[part](i, rows.begin + r) = step * code.step * static_cast<float>(sum);
     }
-    sum_where_set(
-        {&codes_(rows.begin, columns.begin), codes_.columns(), rows.size(), columns.size()},
-        scoring, sums_.row(part * updates_.size() + group));
   }
 }
 
 void Learner::collect_scores() {
-  const QueryCode code = queries_.code();
-  std::ranges::fill(scores_.values(), 0.0F);
+  scores_ = slice_scores_[0];
+  for (std::size_t part = 1; part < slices_; ++part) {
+    add_scaled(scores_.values(), 1, slice_scores_[part].values().data(), scores_.values().data());
+  }
   for (std::size_t row = 0; row < weights_.rows(); ++row) {
     double squares = 0;
     for (std::size_t part = 0; part < slices_; ++part) {
       const auto [step, all] = roundings_(part, row);
       squares += double{step} * step * all.squares;
-      const auto sums = sums_.row(part * updates_.size() + row / group_rows);
-      for (std::size_t i = 0; i < scores_.rows(); ++i) {
-        std::int64_t sum = -std::int64_t{code.lift()} * all.sum;
-        for (std::size_t bit = 0; bit < code.bits; ++bit) {
-          sum += std::int64_t{code.weight(bit)} *
-                 sums[(i * code.bits + bit) * group_rows + row % group_rows];
-        }
-        scores_(i, row) += step * code.step * static_cast<float>(sum);
-      }
     }
     norms_[row] = static_cast<float>(std::sqrt(squares));
   }
 }
 
 const Matrix<float>& Learner::score(std::span<const std::uint32_t> rows) {
-  learning_.swap(scoring_);
   scoring_.assign(rows.begin(), rows.end());
-  if (scores_.rows() != rows.size() || sums_.rows() == 0) {
-    scores_ = {rows.size(), weights_.rows()};
-    sums_ = {slices_ * updates_.size(), rows.size() * queries_.code().bits * group_rows};
+  if (slice_scores_[0].rows() != rows.size()) {
+    std::ranges::fill(slice_scores_, Matrix<float>(rows.size(), weights_.rows()));
   }
-  const std::size_t blocks = divide_up(updates_.size(), task_groups);
+  const std::size_t blocks = divide_up(weights_.rows(), task_rows);
+  const std::size_t block_rows = divide_up(weights_.rows(), blocks);
   parallel_for(slices_ * blocks, [&](std::size_t task) {
-    work_on(task / blocks, block_of(task % blocks, task_groups, updates_.size()));
+    work_on(task / blocks, block_of(task % blocks, block_rows, weights_.rows()));
   });
-  std::ranges::fill(updates_, GroupUpdate());
+  learning_.clear();
   collect_scores();
   return scores_;
 }
 
-void Learner::plan_group(std::size_t group, const Matrix<float>& amounts,
-                         std::span<const float> along) {
-  const Range rows = block_of(group, group_rows, weights_.rows());
-  std::vector<QueryUpdate>& query_updates = query_updates_[group];
-  query_updates.clear();
+void Learner::learn(const Matrix<float>& amounts, std::span<const float> along) {
+  const std::size_t vectors = moves_.size();
+  std::vector<std::size_t> places;
+  std::vector<float> magnitudes(vectors);
+  std::vector<float> totals(vectors);
+  for (std::size_t i = 0; i < scoring_.size(); ++i) {
+    const std::span<const float> own = amounts.row(i);
+    if (std::ranges::all_of(own, [](float amount) { return amount == 0; })) continue;
+    places.push_back(i);
+    learning_.push_back(scoring_[i]);
+    for (std::size_t row = 0; row < vectors; ++row) {
+      magnitudes[row] += std::abs(own[row]);
+      totals[row] += own[row];
+    }
+  }
   // As vectors of +-1, the planes add up to a query and half a step; or just to it, if there is
   // one.
   const QueryCode code = queries_.code();
   const float excess = code.bits == 1 ? 0 : code.step / 2;
   const float planes_size = code.step * static_cast<float>(code.full()) + excess;
-  std::array<float, group_rows> magnitudes{};
-  std::array<float, group_rows> totals{};
-  for (std::uint32_t i = 0; i < scoring_.size(); ++i) {
-    float any = 0;
-    for (std::size_t r = 0; r < rows.size(); ++r) {
-      magnitudes[r] += std::abs(amounts(i, rows.begin + r));
-      totals[r] += amounts(i, rows.begin + r);
-      any += std::abs(amounts(i, rows.begin + r));
-    }
-    for (std::size_t bit = 0; any > 0 && bit < code.bits; ++bit) {
-      query_updates.push_back({.query = static_cast<std::uint32_t>(i * code.bits + bit)});
-    }
+  if (amounts_.columns() < places.size() * code.bits) {
+    amounts_ = {vectors, scoring_.size() * code.bits};
   }
-  GroupUpdate& update = updates_[group];
-  update.query_updates = query_updates;
-  for (std::size_t r = 0; r < rows.size(); ++r) {
+  for (std::size_t row = 0; row < vectors; ++row) {
+    moves_[row].any = magnitudes[row] > 0;
+    if (!moves_[row].any) continue;
     // Rounding toward zero keeps the magnitudes within their bound.
-    const float unit = std::max(magnitudes[r] * planes_size, 1e-30F) / 32000;
+    const float unit = std::max(magnitudes[row] * planes_size, 1e-30F) / 32000;
     const float per_weight = code.step / 2 / unit;
     int total = 0;
-    for (std::size_t next = 0; next < query_updates.size();) {
-      const float own = amounts(query_updates[next].query / code.bits, rows.begin + r) * per_weight;
-      for (std::size_t bit = 0; bit < code.bits; ++bit) {
-        const auto amount = static_cast<int>(own * static_cast<float>(code.weight(bit)));
-        query_updates[next++].amounts[r] = both_halves(amount);
+    for (std::size_t bit = 0; bit < code.bits; ++bit) {
+      const auto weight = static_cast<float>(code.weight(bit));
+      for (std::size_t i = 0; i < places.size(); ++i) {
+        const auto amount = static_cast<int>(amounts(places[i], row) * per_weight * weight);
+        amounts_(row, i * code.bits + bit) = static_cast<std::int16_t>(amount);
         total += amount;
       }
     }
-    update.step[r] = 2 * unit;
-    update.first[r] = -unit * static_cast<float>(total) - excess * totals[r];
-    update.second[r] = along.empty() ? 0 : along[rows.begin + r];
+    moves_[row] = {true, 2 * unit, -unit * static_cast<float>(total) - excess * totals[row],
+                   along.empty() ? 0 : along[row]};
   }
-}
-
-void Learner::learn(const Matrix<float>& amounts, std::span<const float> along) {
-  for (std::size_t group = 0; group < updates_.size(); ++group) plan_group(group, amounts, along);
 }
 
 Matrix<float> Learner::weights() {

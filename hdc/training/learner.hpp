@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "hdc/matrix.hpp"
-#include "hdc/simd/masked.hpp"
+#include "hdc/simd/batch.hpp"
 
 namespace hdxbar {
 
@@ -40,28 +40,36 @@ class Learner {
     CodeSums sums;
   };
 
+  /// How one weight vector is to move: see RowUpdate.
+  struct Move {
+    bool any = false;
+    float step = 0;
+    float first = 0;
+    float second = 0;
+  };
+
   Range slice(std::size_t index) const;
   void round(std::size_t part, std::size_t row, float peak);
-  void plan_group(std::size_t group, const Matrix<float>& amounts, std::span<const float> along);
-  void work_on(std::size_t part, Range groups);
+  void update(std::size_t part, Range rows);
+  void work_on(std::size_t part, Range rows);
   void collect_scores();
 
   const BitMatrix& queries_;
   bool bounded_;
   std::size_t slices_;
   Matrix<float> weights_;
-  Matrix<std::int16_t> codes_;
+  Matrix<std::int8_t> codes_;
   AlignedVector<float> ones_;  ///< 1 in every dimension, and 0 in the padding.
   AlignedVector<float> direction_;
   Matrix<Rounding> roundings_;  ///< By slice and vector.
 
   // An update waits for the next score(), so that both share one visit to each slice.
-  std::vector<std::uint32_t> learning_;
+  std::vector<std::uint32_t> learning_;  ///< The queries that have an amount for some vector.
   std::vector<std::uint32_t> scoring_;
-  std::vector<std::vector<QueryUpdate>> query_updates_;
-  std::vector<GroupUpdate> updates_;
+  std::vector<Move> moves_;       ///< By vector.
+  Matrix<std::int16_t> amounts_;  ///< By vector, and by each plane of each learning query.
 
-  Matrix<std::int32_t> sums_;  ///< By slice and group, as sum_where_set() leaves them.
+  std::vector<Matrix<float>> slice_scores_;
   Matrix<float> scores_;
   std::vector<float> norms_;
 };

@@ -19,6 +19,14 @@ inline BitMatrix random_bits(std::size_t rows, std::size_t dimensions, std::uint
   return bits;
 }
 
+/// Uniform between -size and size.
+inline std::vector<float> random_floats(std::size_t count, std::uint64_t seed, float size) {
+  std::vector<float> values(count);
+  RandomStream(seed).uniforms(0, values);
+  for (float& value : values) value = (2 * value - 1) * size;
+  return values;
+}
+
 /// Rows written as strings of '0' and '1', first dimension first.
 inline BitMatrix bits_of(const std::vector<std::string>& rows) {
   BitMatrix bits(rows.size(), rows[0].size());

@@ -22,13 +22,6 @@ std::vector<Word> prefix(std::span<const Word> bits, std::size_t length) {
   return words;
 }
 
-std::vector<float> random_floats(std::size_t count, std::uint64_t seed, float size) {
-  std::vector<float> values(count);
-  RandomStream(seed).uniforms(0, values);
-  for (float& value : values) value = (2 * value - 1) * size;
-  return values;
-}
-
 TEST(CountDiffering, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
   const BitMatrix bits = random_bits(2, longest, 1);
   on_every_target([&] {
@@ -148,114 +141,6 @@ TEST(CompareAngles, EqualsAThresholdedCosineForEveryLengthOnEveryTarget) {
       compare_angles({sums.data(), 0, factor, std::span(phase).first(length), arc}, out, 0);
       ASSERT_EQ(bits, prefix(expected.row(1), length));
     }
-  });
-}
-
-std::vector<const Word*> pointers_to(const BitMatrix& bits) {
-  std::vector<const Word*> pointers(bits.rows());
-  for (std::size_t i = 0; i < bits.rows(); ++i) pointers[i] = bits.row(i).data();
-  return pointers;
-}
-
-/// Calls `check` with every number of rows and every length that a slice can have.
-template <class Check>
-void for_every_slice(const Check& check) {
-  for (std::size_t rows = 1; rows <= group_rows; ++rows) {
-    for (std::size_t length = 512; length <= max_slice; length += 512) check(rows, length);
-  }
-}
-
-TEST(SumWhereSet, EqualsAPlainLoopForEverySliceOnEveryTarget) {
-  BitMatrix queries = random_bits(7, max_slice, 9);
-  std::ranges::fill(queries.row(0), ~Word{0});
-  Matrix<std::int16_t> codes(group_rows, max_slice);
-  std::ranges::copy(random_floats(codes.values().size(), 10, max_code), codes.values().begin());
-  std::ranges::fill(codes.row(1), -max_code);  // With the query of ones, the greatest sum.
-  for_every_slice([&](std::size_t rows, std::size_t length) {
-    std::vector<std::int32_t> expected(queries.rows() * group_rows);
-    for (std::size_t j = 0; j < expected.size(); ++j) {
-      for (std::size_t d = 0; d < length && j % group_rows < rows; ++d) {
-        if (test_bit(queries.row(j / group_rows), d)) expected[j] += codes(j % group_rows, d);
-      }
-    }
-    on_every_target([&] {
-      std::vector<std::int32_t> sums(expected.size());
-      sum_where_set({codes.values().data(), max_slice, rows, length}, pointers_to(queries), sums);
-      ASSERT_EQ(sums, expected);
-    });
-  });
-}
-
-TEST(AddWhereSet, EqualsAPlainLoopForEverySliceOnEveryTarget) {
-  const BitMatrix queries = random_bits(3, max_slice, 11);
-  const std::vector<QueryUpdate> query_updates{
-      {2, {both_halves(16000), both_halves(-16000), both_halves(0), both_halves(-1)}},
-      {0, {both_halves(16767), both_halves(-16767), both_halves(5), both_halves(1)}}};
-  const GroupUpdate update{query_updates, {1, 2, 4, 8}, {1, 0, -1, 2}, {0, 3, 1, -1}};
-  const std::vector<float> twos(max_slice, 2);
-  std::vector<float> ramp(max_slice);
-  for (std::size_t d = 0; d < max_slice; ++d) ramp[d] = static_cast<float>(d);
-  for_every_slice([&](std::size_t rows, std::size_t length) {
-    Matrix<float> start(group_rows, max_slice);
-    std::ranges::fill(start.values(), 0.5F);
-    Matrix<float> expected = start;
-    std::array<float, group_rows> peaks{};
-    for (std::size_t j = 0; j < rows * length; ++j) {
-      const std::size_t r = j / length;
-      const std::size_t d = j % length;
-      expected(r, d) += 2 * update.first[r] + ramp[d] * update.second[r];
-      for (const QueryUpdate& query_update : query_updates) {
-        const float amount = static_cast<std::int16_t>(query_update.amounts[r]);
-        if (test_bit(queries.row(query_update.query), d)) expected(r, d) += update.step[r] * amount;
-      }
-      peaks[r] = std::max(peaks[r], std::abs(expected(r, d)));
-    }
-    on_every_target([&] {
-      Matrix<float> weights = start;
-      ASSERT_EQ(add_where_set({weights.values().data(), max_slice, rows, length}, update,
-                              pointers_to(queries), twos.data(), ramp.data()),
-                peaks);
-      ASSERT_TRUE(weights == expected);
-    });
-  });
-}
-
-/// `round` must give the first codes of `expected` for every length, and write no others.
-template <class Round>
-void check_rounding(const std::vector<std::int16_t>& expected, const Round& round) {
-  on_every_target([&] {
-    CodeSums sums;
-    for (std::size_t length = 1; length <= longest; ++length) {
-      sums.sum += expected[length - 1];
-      sums.squares += expected[length - 1] * expected[length - 1];
-      std::vector<std::int16_t> codes(longest + 32);
-      ASSERT_EQ(round(length, codes.data()), sums);
-      ASSERT_TRUE(std::equal(codes.data(), codes.data() + length, expected.data()));
-      ASSERT_EQ(codes[length], 0);
-    }
-  });
-}
-
-TEST(RoundToCodes, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
-  const std::vector<float> weights = random_floats(longest, 12, 25);
-  std::vector<std::int16_t> expected(longest);
-  std::ranges::transform(weights, expected.begin(), [](float w) { return std::lrint(4 * w); });
-  check_rounding(expected, [&](std::size_t length, std::int16_t* codes) {
-    return round_to_codes(std::span(weights).first(length), 4, codes);
-  });
-}
-
-TEST(RoundToLevels, EqualsAPlainLoopForEveryLengthOnEveryTarget) {
-  const std::vector<float> weights = random_floats(longest, 13, 1.5F);
-  std::vector<std::int16_t> expected(longest);
-  std::ranges::transform(weights, expected.begin(), [](float w) {
-    return (std::abs(w) > 2.0F / 3 ? 3 : 1) * (w > 0 ? 1 : -1);
-  });
-  check_rounding(expected, [&](std::size_t length, std::int16_t* codes) {
-    std::vector<float> held(weights.data(), weights.data() + length);
-    const CodeSums sums = round_to_levels(held, 4, codes);
-    EXPECT_EQ(held.back(), std::clamp(weights[length - 1], -1.0F, 1.0F));
-    return sums;
   });
 }
 
