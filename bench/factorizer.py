@@ -1,4 +1,4 @@
-"""Sets the factorizer beside IBM's chip and its authors' simulation, as docs/validation.md does."""
+"""Sets the factorizer beside IBM's chip and its authors' simulation, as docs/factorizer.md does."""
 
 import argparse
 import os

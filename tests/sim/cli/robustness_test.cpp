@@ -17,15 +17,30 @@ using testing::HasSubstr;
 
 const std::string stored = HDXBAR_SOURCE_DIR "/tests/stored/";
 
+double stored_accuracy(const std::string& model, const std::string& samples) {
+  const Outcome outcome =
+      command_line({"predict", stored + samples, "--model", stored + model, "--json"});
+  return boost::json::parse(outcome.out).at("accuracy").to_number<double>();
+}
+
 TEST(StoredFiles, AModelOfVersionOneOpensWhole) {
   const Model model = load_model(stored + "model-1.npz");
   EXPECT_THAT(model.schema.classes, testing::UnorderedElementsAre("pole", "tile", "plank"));
   EXPECT_THAT(model.schema.columns.at(2).categories, testing::UnorderedElementsAre("red", "green"));
   EXPECT_EQ(dimensions_of(model.encoder), 128U);
   EXPECT_EQ(model.record.curve.size(), 3U);
-  const Outcome outcome =
-      command_line({"predict", stored + "shapes.csv", "--model", stored + "model-1.npz", "--json"});
-  EXPECT_EQ(boost::json::parse(outcome.out).at("accuracy").to_number<double>(), 1);
+  EXPECT_EQ(stored_accuracy("model-1.npz", "shapes.csv"), 1);
+}
+
+TEST(StoredFiles, ModelsOfVersionTwoOpenWhole) {
+  const Model model = load_model(stored + "model-2.npz");
+  EXPECT_NEAR(model.schema.columns.at(0).origin, 1.7e9, 1000);
+  EXPECT_FALSE(model.encoder.as<CosineEncoder>()->quantiles.values().empty());
+  EXPECT_EQ(model.cascade.stages.size(), 1U);
+  EXPECT_EQ(stored_accuracy("model-2.npz", "trees.csv"), 1);
+
+  EXPECT_EQ(load_model(stored + "model-2-given.npz").encoder.shape().code.bits, 4U);
+  EXPECT_EQ(stored_accuracy("model-2-given.npz", "vectors.csv"), 1);
 }
 
 void expect_fields_of(const boost::json::value& old, const boost::json::value& now,
