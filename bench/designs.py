@@ -133,7 +133,7 @@ def searches(bench: Bench) -> Iterator[Row]:
 
 
 TABLES: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    "learned": lambda bench: learned_bases(bench, [64, 96, 128, 256, 384, 512]),
+    "learned": lambda bench: learned_bases(bench, [64, 96, 256, 512]),
     "fashion": fashion,
     "hermes": lambda bench: learned_bases(bench, [256], HERMES),
     "flips": flipped_bits,

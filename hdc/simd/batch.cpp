@@ -53,10 +53,11 @@ HWY_INLINE Shorts pair_products(Bytes bits, hn::Vec<CodeTag> codes) {
 /// sum += amount. Without the empty statement, GCC copies each running sum in every turn of a loop.
 template <class Vector>
 HWY_INLINE void accumulate(Vector& sum, Vector amount) {
-  sum += amount;
+  auto raw = (sum + amount).raw;
 #if HWY_ARCH_X86
-  asm("" : "+v"(sum.raw));
+  asm("" : "+v"(raw));
 #endif
+  sum.raw = raw;
 }
 
 HWY_INLINE std::int32_t total(hn::Vec<IntTag> lanes) {
@@ -243,19 +244,25 @@ HWY_INLINE CodeSums store_codes(std::span<Weight> weights, std::int8_t* codes, c
 
 void sum_batch(CodeSlice codes, std::span<const Word* const> queries,
                std::span<std::int32_t> sums) {
-  HWY_ALIGN std::array<std::uint8_t, quad * max_slice> bits;
-  for (std::size_t first = 0; first < queries.size(); first += quad) {
-    const std::size_t count = std::min(quad, queries.size() - first);
-    for (std::size_t i = 0; i < quad; ++i) {
+  // The bytes of so many queries stay in the first cache, beside the codes of one tile.
+  constexpr std::size_t held = 2 * quad;
+  HWY_ALIGN std::array<std::uint8_t, held * max_slice> bits;
+  for (std::size_t first = 0; first < queries.size(); first += held) {
+    const std::size_t count = std::min(held, queries.size() - first);
+    for (std::size_t i = 0; i < round_up(count, quad); ++i) {
       const Word* query = queries[first + std::min(i, count - 1)];
+      std::uint8_t* const own = &bits[i / quad * quad * codes.length + i % quad * byte_lanes];
       for (std::size_t d = 0; d < codes.length; d += byte_lanes) {
-        hn::Store(where_set(query, d, 1), ByteTag(), &bits[quad * d + i * byte_lanes]);
+        hn::Store(where_set(query, d, 1), ByteTag(), own + quad * d);
       }
     }
-    std::int32_t* out = &sums[first * codes.rows];
-    std::size_t row = 0;
-    for (; row + 2 <= codes.rows; row += 2) sum_tile<2>(codes, row, bits.data(), count, out);
-    if (row < codes.rows) sum_tile<1>(codes, row, bits.data(), count, out);
+    for (std::size_t row = 0; row < codes.rows; row += 2) {
+      for (std::size_t i = 0; i < count; i += quad) {
+        (row + 1 < codes.rows ? sum_tile<2> : sum_tile<1>)(codes, row, &bits[i * codes.length],
+                                                           count - i,
+                                                           &sums[(first + i) * codes.rows]);
+      }
+    }
   }
 }
 

@@ -10,7 +10,7 @@ namespace hdxbar {
 namespace {
 
 /// The vectors in one task, which share the unpacking of the queries.
-constexpr std::size_t task_rows = 64;
+constexpr std::size_t task_vectors = 64;
 
 /// Each plane of each query.
 std::vector<const Word*> rows_from(const BitMatrix& queries, std::span<const std::uint32_t> rows,
@@ -136,7 +136,7 @@ const Matrix<float>& Learner::score(std::span<const std::uint32_t> rows) {
   if (slice_scores_[0].rows() != rows.size()) {
     std::ranges::fill(slice_scores_, Matrix<float>(rows.size(), weights_.rows()));
   }
-  const std::size_t blocks = divide_up(weights_.rows(), task_rows);
+  const std::size_t blocks = divide_up(weights_.rows(), task_vectors);
   const std::size_t block_rows = divide_up(weights_.rows(), blocks);
   parallel_for(slices_ * blocks, [&](std::size_t task) {
     work_on(task / blocks, block_of(task % blocks, block_rows, weights_.rows()));

@@ -91,7 +91,7 @@ TEST(Faults, AJobBeyondTheMemoryOrALimitIsRefusedAtOnce) {
             "--set data.set=synthetic --set data.synthetic.classes=2",
             "at array.rows=1: the job needs"},
            {"run synthetic --set data.synthetic.classes=2 --set data.synthetic.features=13000 "
-            "--set device.read_noise=per-read",
+            "--set device.read_noise=per-read --set array.columns=4096",
             "for the wires of a chip"},
            {"run synthetic --set data.synthetic.samples_per_class=10000 --set hdc.dimensions=64",
             "for 10000000 synthetic samples of 64 features"},
