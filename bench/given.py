@@ -27,7 +27,7 @@ def main() -> None:
     peer.fit(torch.utils.data.DataLoader(list(zip(train, labels, strict=True)), 32, shuffle=True))
     with torch.no_grad(), tempfile.TemporaryDirectory() as folder:
         answers = peer.predict(test)
-        print(f"Torchhd's accuracy: {100 * (answers == truth).float().mean():.2f}%")
+        print(f"Torchhd's accuracy: {100 * float((answers == truth).float().mean()):.2f}%")
         np.savez(f"{folder}/arrays.npz", weights=torch.nn.functional.normalize(peer.model.weight))
         subprocess.run(
             ["hdxbar", "import", "arrays.npz", "--model", "model.npz"], cwd=folder, check=True

@@ -70,10 +70,10 @@ function addChipDiagram(section, title, hardware) {
     name: named(block), follows: index > 0, isBlock: true,
     gauges: [...costs(block), { text: percent(hardware.utilisation[block], 1), share: hardware.utilisation[block] }] }));
   const shared = new Set(hardware.energy_j.lines.filter((line) => !blockOf(line)).map((line) => spaced(line.component)));
-  if (shared.size > 0) boxes.push({ name: "Whole chip", gauges: costs(undefined) });
+  if (shared.size > 0) boxes.push({ name: "Shared", gauges: costs(undefined) });
   addChart(section, title,
     "A query passes the blocks from the top. Each has its own clock and control. Bars are shares of the chip's energy and area, and of the time " +
     `at full load. The ${spaced(hardware.limiting_block)} sets the throughput.` +
-    (shared.size > 0 ? ` The last box has ${[...shared].join(", ")}.` : ""),
+    (shared.size > 0 ? ` The blocks share ${[...shared].join(", ")}.` : ""),
     blockChart(boxes, ["Energy", "Area", "Load"]));
 }

@@ -19,7 +19,7 @@ const counted = (count, noun) => `${count} ${noun}${Number(count) === 1 ? "" : "
 const inPoints = (share) => (100 * share).toFixed(2).replace("-0.00", "0.00");
 const percent = (share, places = 2) => `${(100 * share).toFixed(places)}%`;
 const span = (interval, format) => `${format(interval.low)} to ${format(interval.high)}`;
-const spaced = (name) => name.replaceAll("_", " ");
+const spaced = (name) => name.replaceAll("_", " ").replace(/\bsram\b/, "SRAM");
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const least = (values) => values.reduce((first, second) => Math.min(first, second), Infinity);

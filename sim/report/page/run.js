@@ -110,8 +110,11 @@ function addBillChart(section, title, axis, bill, symbol) {
     `${axis} (${unit.name})`));
 }
 
-function addPowerChart(section, { hardware, cmos }) {
-  const chips = [["This chip", hardware], ...(cmos ? [["Digital", cmos]] : [])];
+const isDigital = (result) => result.settings["chip.design"] === "digital";
+
+function addPowerChart(section, result) {
+  const { hardware, cmos } = result;
+  const chips = [["This chip", hardware], ...(cmos && !isDigital(result) ? [["Digital", cmos]] : [])];
   const points = chips.flatMap(([name, { power_curve: curve }]) => curve.flatMap((point) =>
     [[name, point.always_on_w], [`${name}, gated`, point.gated_w]].map(([series, y]) => (
       { x: point.rate_hz, y, series, tip: `${quantity(y, "W")} at ${quantity(point.rate_hz, "Hz")}` }))));
@@ -154,7 +157,7 @@ function addRunSections(result, details, whose = "") {
   addChipsChart(accuracy, result);
   if (result.explanation) addLossChart(accuracy, result.explanation);
   if (!hardware.iterations) addRecallChart(accuracy, [["Software", result.reference], ["Chip", hardware]]);
-  addConductanceChart(accuracy, details.conductances);
+  if (!isDigital(result)) addConductanceChart(accuracy, details.conductances);
   if (!hardware.iterations) addConfusionChart(accuracy, details);
   addTreeChart(accuracy, result, details);
   const costs = addSection(`Costs${whose}`);
@@ -194,7 +197,7 @@ function runPage({ result, details }) {
     ["Mean latency", quantity(hardware.latency_s.mean, "s"), digital(() => quantity(cmos.latency_s, "s"))],
     ["Area", quantity(hardware.area_m2, "m²"), digital(() => quantity(cmos.area_m2, "m²"))],
     ...Object.entries(hardware.array_errors).map(([name, error]) =>
-      ["Effective bits", error.effective_bits.toFixed(1), `In the ${name.replaceAll("_", " ")}`]),
+      ["Effective bits", error.effective_bits.toFixed(1), `In the ${spaced(name)}`]),
   ]);
   addRunSections(result, details);
   addSettings(details.config, result.settings, result);
