@@ -191,8 +191,8 @@ void show_step(const StepObserver& observer, std::size_t query, const Rows& open
 
 /// The observer may be empty. It hears of the queries by their numbers from `first` on.
 SearchEffort search_block(const Cascade& cascade, float scale, BlockScores& scores,
-                    std::span<Contenders> contenders, const StepObserver& observer,
-                    std::size_t first) {
+                          std::span<Contenders> contenders, const StepObserver& observer,
+                          std::size_t first) {
   std::vector<Rows> open;
   for (const Contenders& left : contenders) {
     Rows& rows = open.emplace_back(left.begin(), left.end());

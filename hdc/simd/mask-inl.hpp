@@ -37,7 +37,7 @@ HWY_INLINE auto float_mask_at(const Word* words, std::size_t first_bit) {
 template <class Mask, class Vector>
 HWY_INLINE Vector add_where(Mask mask, Vector sum, Vector amount) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  // Given the portable form, GCC 12 copies each running sum twice for every addition.
+  // Given the portable form, GCC copies each running sum twice for every addition.
   static_assert(sizeof(hn::TFromV<Vector>) == 1);
   asm("vpaddb %2, %0, %0%{%1%}" : "+v"(sum.raw) : "Yk"(mask.raw), "v"(amount.raw));
   return sum;

@@ -150,10 +150,6 @@ std::string points_text(const Interval& share) {
                      points(share.high));
 }
 
-std::string printed_quantity(double value, Unit unit) {
-  return in_print(format_quantity(value, unit));
-}
-
 Caption caption_of(std::string_view key, std::span<const double> values) {
   const auto [name, unit, is_difference] = meaning_of(key);
   Caption caption{name};

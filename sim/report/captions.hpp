@@ -17,9 +17,6 @@ std::string percent_text(double share);
 /// In points of a hundred: "0.52 (0.10 to 0.94)".
 std::string points_text(const Interval& share);
 
-/// As format_quantity(), with the signs of print: "2.5 µJ", "56 mm²".
-std::string printed_quantity(double value, Unit unit);
-
 /// How an axis or a column shows a setting or a field of a result.
 struct Caption {
   std::string name;  ///< In plain words, such as "Energy per query".
