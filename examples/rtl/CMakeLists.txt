@@ -1,6 +1,7 @@
 # Blocks of your own in an installed hdxbar. Copy this folder to start a project of your own.
 cmake_minimum_required(VERSION 4.4)
 project(rtl_blocks LANGUAGES C CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 find_package(hdxbar REQUIRED)
 find_package(verilator REQUIRED)
