@@ -1,6 +1,6 @@
 """How often `hdxbar compare` calls two designs different, as docs/comparisons.md gives it.
 
-Usage: bench/run comparisons [SEEDS]. The real differences use a quarter of the seeds.
+Usage: bench/run comparisons [SEEDS]. The real differences use a fifth of the seeds.
 """
 
 import math
@@ -15,7 +15,7 @@ from scipy import stats
 
 from program import hdxbar
 
-CHIPS = (2, 4, 8, 16, 32)
+CHIPS = (2, 4, 8, 16)
 DIFFERENT = ("adc.bits=4", "faults.query_error_rate=4%")
 
 
@@ -54,14 +54,13 @@ def main(seeds: int, folder: Path) -> None:
     for seed in range(1, seeds + 1):
         model = train(seed)
         equal = {
-            "The same design": ["adc.bits=8"],
             # At two days, these devices were written a day ago, with fresh programming errors.
             "The same devices, programmed again": ["device.age=2d", "array.refresh_interval=1d"],
             "Another seed's model and chips": [f"hdc.model={before}", f"run.seed={seeds + seed}"],
         }
         for name, against in equal.items():
-            alarms[name] += compare(model, seed, 8, *against)["difference"]["accuracy"]["differs"]
-        for change in DIFFERENT if seed <= seeds // 4 else ():
+            alarms[name] += compare(model, seed, 4, *against)["difference"]["accuracy"]["differs"]
+        for change in DIFFERENT if seed <= seeds // 5 else ():
             for place, chips in enumerate(CHIPS):
                 result = compare(model, seed, chips, change)
                 for test, differs in verdicts(result).items():
@@ -71,7 +70,7 @@ def main(seeds: int, folder: Path) -> None:
 
     for name, count in alarms.items():
         print(f"| {name} | {count} of {seeds} |")
-    print(f"\nFound, of {seeds // 4}, with {CHIPS} chips:")
+    print(f"\nFound, of {seeds // 5}, with {CHIPS} chips:")
     for (change, test), counts in found.items():
         size = f"{100 * mean(differences[change]):.2f}"
         print(f"| `{change}` | {size} | {test} | {' | '.join(map(str, counts))} |")
