@@ -276,7 +276,7 @@ void add_batch(std::span<const RowUpdate> updates, const Directions& directions,
   for (const RowUpdate& update : updates) {
     const std::size_t before = tables.size();
     add_tables(update.amounts, tables);
-    own_tables.push_back(std::span(tables).subspan(before));
+    own_tables.emplace_back(std::span(tables).subspan(before));
   }
   AlignedVector<std::uint8_t> indices(quads * chunk);
   std::ranges::fill(peaks, 0.0F);

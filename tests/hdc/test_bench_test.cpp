@@ -19,7 +19,7 @@ std::string run_bench(const ScratchFolder& folder) {
                               R"sh(sh -c "$(grep '^ *iverilog' README.txt)" >log 2>&1)sh";
   const bool succeeded = std::system(command.c_str()) == 0;
   const std::string log = read_file(folder.path("log"));
-  EXPECT_EQ(succeeded, log.find("PASSED") != std::string::npos) << log;
+  EXPECT_EQ(succeeded, log.contains("PASSED")) << log;
   return log;
 }
 

@@ -115,23 +115,44 @@ class Optimiser {
     open_.insert(done_);
   }
 
-  /// False if it has been seen, if the trials are used up, or if the other settings rule it out, as
-  /// chip.partitions does a design with few tiles.
-  bool try_neighbour(const Design& design) {
-    if (trials_.size() == options_.trials || !seen_.insert(design).second) return false;
+  /// The settings of a design that has not been seen, unless it is not worth a trial.
+  std::optional<Settings> worth_trying(const Design& design) const {
+    if (seen_.contains(design)) return {};
     try {
-      const Settings settings = space_.apply(settings_, design);
+      Settings settings = space_.apply(settings_, design);
       if (settings.hardware.design == DesignKind::pcm && sneaks_too_much(settings.hardware))
-        return false;
+        return {};
       if (settings.hdc.base == BaseKind::learned && settings_.hdc.base == BaseKind::random &&
           settings.hdc.dimensions > most_learned_dimensions) {
-        return false;
+        return {};
       }
+      model_options(settings);  // It refuses a chip whose noise cannot be measured.
+      return settings;
+    } catch (const InputError&) {
+      return {};
+    }
+  }
+
+  /// False also if the trials are used up, or if the other settings rule it out, as chip.partitions
+  /// does a design with few tiles.
+  bool try_neighbour(const Design& design) {
+    if (trials_.size() == options_.trials || !worth_trying(design)) return false;
+    seen_.insert(design);
+    try {
       try_design(design);
     } catch (const InputError&) {
       return false;
     }
     return true;
+  }
+
+  void train_ahead(std::span<const Design> designs) {
+    std::vector<Settings> wanted;
+    for (const Design& design : designs) {
+      if (trials_.size() + wanted.size() == options_.trials) break;
+      if (const auto settings = worth_trying(design)) wanted.push_back(*settings);
+    }
+    validator_.train_ahead(wanted, {0, 1}, true);
   }
 
   /// A learned base pays only at few dimensions, where no walk of small steps would come with a
@@ -161,7 +182,9 @@ class Optimiser {
     open_.erase(trial);
     const Design from = designs_[trial];
     std::map<double, Design> helpful;
-    for (const Design& design : space_.neighbours(from)) {
+    const std::vector<Design> neighbours = space_.neighbours(from);
+    train_ahead(neighbours);
+    for (const Design& design : neighbours) {
       if (!try_neighbour(design)) continue;
       const std::size_t tried = trials_.size() - 1;
       // A step that saves next to nothing has mostly been lucky.
@@ -212,14 +235,18 @@ class Optimiser {
   /// The whole interval of the loss must be allowed. A trial leaves as soon as its mean is not.
   bool holds_up(std::size_t trial) {
     PairedLoss paired(options_.metric);
+    const Settings design = space_.apply(settings_, designs_[trial]);
     std::optional<Interval>& found = trials_[trial].loss;
     for (std::size_t fold = 1; fold < validator_.folds(); ++fold) {
       if (baselines_.size() < fold) {
         baselines_.push_back(
             validator_.evaluate(space_.apply(settings_, space_.origin()), fold, finalist_chips));
       }
-      paired.add(baselines_[fold - 1], validator_.evaluate(space_.apply(settings_, designs_[trial]),
-                                                           fold, finalist_chips));
+      if ((fold - 1) % thread_count() == 0) {
+        validator_.train_ahead({&design, 1},
+                               {fold, std::min(fold + thread_count(), validator_.folds())});
+      }
+      paired.add(baselines_[fold - 1], validator_.evaluate(design, fold, finalist_chips));
       found = paired.interval();
       if (found->mean > options_.max_loss) return false;
     }

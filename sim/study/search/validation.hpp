@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <deque>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "sim/study/result.hpp"
@@ -24,17 +25,27 @@ class CrossValidator {
 
   std::size_t folds() const { return folds_.size(); }
 
-  /// Runs `chips` chips, which no other fold and no ordinary run draws, on the fold. If it
-  /// may be `rough`, a model that was trained for about the same noise will do.
-  HardwareSummary evaluate(Settings settings, std::size_t fold, std::size_t chips,
+  /// Runs `chips` chips, which no other fold and no ordinary run draws, on the fold. If it may be
+  /// `rough`, a learned base is trained more briefly, and a model for about the same noise will do.
+  HardwareSummary evaluate(const Settings& design, std::size_t fold, std::size_t chips,
                            bool rough = false);
+
+  /// Trains side by side the models that evaluate() would train one by one for each design on each
+  /// of the folds. A small model alone cannot keep several threads busy.
+  void train_ahead(std::span<const Settings> designs, Range folds, bool rough = false);
 
  private:
   struct Trained {
     std::size_t fold = 0;
     ModelOptions options;
     Subject subject;
+
+    bool serves(const ModelOptions& wanted, std::size_t wanted_fold, bool rough) const;
   };
+
+  Settings trial_settings(Settings design, bool rough) const;
+  /// How many models of this size may be kept.
+  std::size_t room(const Settings& settings, std::size_t fold) const;
 
   std::vector<std::shared_ptr<const Dataset>> folds_;
   std::deque<Trained> trained_;  ///< The latest.
