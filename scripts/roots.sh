@@ -31,8 +31,7 @@ make_root() {
     "$top/scripts/packages" roots
     mirror=$(debian_mirror)
     rm -rf --one-file-system "$base"
-    # Recent suites share one script, and debootstrap may be older than the suite's name.
-    debootstrap --variant=minbase "$2" "$base" "$mirror" /usr/share/debootstrap/scripts/sid >"$base.log"
+    debootstrap --variant=minbase "$2" "$base" "$mirror" >"$base.log"
     mv "$base.log" "$base.made"
   fi
   rm -rf --one-file-system "$root"
