@@ -89,10 +89,6 @@ function numberAxis(name, values, axis) {
   }];
   const guide = { scale: name, orient: name === "x" ? "bottom" : "left", title: axis.title,
                   grid: true, tickCount: 6, labelOverlap: "greedy", labelSeparation: 6 };
-  // The room around the marks can reach beyond the greatest accuracy that there is.
-  if (/(accuracy|recall|F1).*\(%\)$/i.test(axis.title)) {
-    guide.encode = { labels: { update: { opacity: { signal: "datum.value > 100 ? 0 : 1" } } } };
-  }
   if (axis.ticks) {
     guide.tickCount = axis.ticks.length;
     guide.values = axis.ticks.map(([value]) => value);
